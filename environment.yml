@@ -18,10 +18,10 @@ dependencies:
   - python >=3.11
   - h5py
   - jinja2
-  - markdown
   - markdown-it-py
   - matplotlib-base
   - numpy
   - pillow
+  - pygments
   - pytest
-  - rich
+  - scipy

@@ -1,50 +1,50 @@
 # Chooses what .cu files are built for: a GPU with nvcc, or the simulator with simcc.
 # Sets LABS_CHOSEN_BACKEND, and defines labs_cuda_sources().
 
-set(LABS_BACKEND auto CACHE STRING "auto, cuda or sim; auto is cuda when there are nvcc and a GPU")
+set(LABS_BACKEND auto CACHE STRING "auto, cuda or sim; auto is cuda when a kernel runs on a GPU")
 set_property(CACHE LABS_BACKEND PROPERTY STRINGS auto cuda sim)
 if(NOT LABS_BACKEND MATCHES "^(auto|cuda|sim)$")
     message(FATAL_ERROR "LABS_BACKEND is '${LABS_BACKEND}', and must be auto, cuda or sim.")
 endif()
 
-set(LABS_CHOSEN_BACKEND sim)
-if(NOT LABS_BACKEND STREQUAL "sim")
-    execute_process(COMMAND nvidia-smi --list-gpus OUTPUT_VARIABLE gpus ERROR_QUIET)
-    string(REGEX MATCH "^GPU " has_gpu "${gpus}")
-    if(has_gpu OR LABS_BACKEND STREQUAL "cuda")
-        include(CheckLanguage)
-        check_language(CUDA)
-        if(CMAKE_CUDA_COMPILER)
-            set(LABS_CHOSEN_BACKEND cuda)
-        elseif(LABS_BACKEND STREQUAL "cuda")
-            unset(CMAKE_CUDA_COMPILER CACHE)  # look again next time
-            message(FATAL_ERROR "There is no usable nvcc. Install the CUDA Toolkit, or build for "
-                                "the CPU simulator with -DLABS_BACKEND=sim.")
-        endif()
-    endif()
+set(LABS_CHOSEN_BACKEND ${LABS_BACKEND})
+if(LABS_BACKEND STREQUAL "auto")
+    labs_python(backend)
+    set(LABS_CHOSEN_BACKEND ${python_output})
 endif()
 message(STATUS "Back end: ${LABS_CHOSEN_BACKEND}")
 
 if(LABS_CHOSEN_BACKEND STREQUAL "cuda")
-    # Build for this machine's GPU. Without one, build for the oldest that nvcc 13 knows: the
-    # driver translates that for any newer card.
+    include(CheckLanguage)
+    check_language(CUDA)
+    if(NOT CMAKE_CUDA_COMPILER)
+        unset(CMAKE_CUDA_COMPILER CACHE)  # look again next time
+        message(FATAL_ERROR "There is no usable nvcc. Install the CUDA Toolkit, or build for the "
+                            "CPU simulator with -DLABS_BACKEND=sim.")
+    endif()
     if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-        execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-                        OUTPUT_VARIABLE capability ERROR_QUIET)
-        set(architecture 75)
-        if(capability MATCHES "^([0-9]+)\\.([0-9])")
-            set(this_gpu ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
-            execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --list-gpu-code OUTPUT_VARIABLE known)
-            if(known MATCHES "sm_${this_gpu}\n")
-                set(architecture ${this_gpu})
-            endif()
-        endif()
-        set(CMAKE_CUDA_ARCHITECTURES ${architecture} CACHE STRING "Compute capabilities, as 75;90")
+        labs_python(architecture "${CMAKE_CUDA_COMPILER}")
+        set(CMAKE_CUDA_ARCHITECTURES ${python_output} CACHE STRING "Compute capabilities, as 75;90")
     endif()
     enable_language(CUDA)
     set(CMAKE_CUDA_STANDARD 17)
     find_package(CUDAToolkit 12 REQUIRED)
     add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>")
+
+    # A program takes CUDA's runtime along. A runner shares it with the answer that it loads.
+    set(CMAKE_CUDA_RUNTIME_LIBRARY None)
+    set(LABS_STATIC_CUDA CUDA::cudart_static)
+    set(LABS_SHARED_CUDA CUDA::cudart)
+
+    foreach(architecture IN LISTS CMAKE_CUDA_ARCHITECTURES)
+        if(architecture MATCHES "^([0-9]+)")
+            set(number ${CMAKE_MATCH_1})
+            string(APPEND LABS_NVCC_TARGETS " -gencode arch=compute_${number},code=sm_${number}"
+                                            " -gencode arch=compute_${number},code=compute_${number}")
+        else()
+            string(APPEND LABS_NVCC_TARGETS " -arch=${architecture}")
+        endif()
+    endforeach()
 endif()
 
 # Adds .cu files to a target of the current folder, with that target's includes and definitions.

@@ -1,9 +1,12 @@
 # cmake --install and CPack: the three executables and lenet-labs in bin/, and in share/ the course
-# itself, from which lenet-labs writes workspaces and builds what a command needs.
+# itself with its built kit. From those lenet-labs writes workspaces, and builds what else it needs.
 
 set(course share/lenet-labs)
 
 install(TARGETS lab01_matrix lab02_conv_subsampling lab03_lenet DESTINATION bin)
+if(LABS_CHOSEN_BACKEND STREQUAL "sim")
+    install(DIRECTORY "${LABS_KIT}" DESTINATION ${course}/built USE_SOURCE_PERMISSIONS)
+endif()
 install(PROGRAMS cmake/lenet-labs.in DESTINATION bin RENAME lenet-labs)
 install(PROGRAMS lab DESTINATION ${course})
 install(FILES .clang-format CMakeLists.txt LICENSE README.md environment.yml pyproject.toml
@@ -31,7 +34,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, dataset-fashion-mnist")
 
 # The list that ./lab would install. The -dev packages bring the executables' libraries with them.
-file(STRINGS tools/lenet_labs/prerequisites.py needs REGEX "^    Need\\(")
-list(TRANSFORM needs REPLACE "^    Need\\(\"([^\"]+)\".*" "\\1")
-list(JOIN needs ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+labs_python(packages)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "${python_output}")
 include(CPack)

@@ -1,128 +1,92 @@
-# How a lab's exercises become objects, and its objects a program.
+# What a lab is built into. Its lab.toml says which exercises it has.
 
-foreach(architecture IN LISTS CMAKE_CUDA_ARCHITECTURES)
-    if(architecture MATCHES "^([0-9]+)")
-        set(number ${CMAKE_MATCH_1})
-        string(APPEND nvcc_targets " -gencode arch=compute_${number},code=sm_${number}"
-                                   " -gencode arch=compute_${number},code=compute_${number}")
-    else()
-        string(APPEND nvcc_targets " -arch=${architecture}")
+# Writes the lab's table and the declarations of its functions, and learns its exercises' names.
+macro(labs_read_manifest)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+        lab.toml "${LABS_PACKAGE_PARENT}/lenet_labs/table.py")
+    labs_python(table "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/generated")
+    include("${CMAKE_CURRENT_BINARY_DIR}/generated/exercises.cmake")
+endmacro()
+
+# Puts the lab into the kit: ${lab}_library, which has main() and which the caller can add to;
+# ${lab}_table; ${lab}_runner, which calls one answer; and ${lab}_judge, which judges what it did.
+function(labs_add_lab lab)
+    labs_read_manifest()
+
+    file(GLOB definitions CONFIGURE_DEPENDS definitions/*.cpp)
+    add_library(${lab}_table STATIC ${definitions} "${CMAKE_CURRENT_BINARY_DIR}/generated/table.cpp")
+    set_target_properties(${lab}_table PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    target_include_directories(${lab}_table PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}/generated")
+    target_compile_options(${lab}_table PRIVATE -O1)
+    target_link_libraries(${lab}_table PUBLIC labs_exercise)
+
+    # main.cpp only reads arguments, and CLI11 takes three times as long to compile optimised.
+    add_library(${lab}_library STATIC main.cpp ${ARGN})
+    set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+    target_link_libraries(${lab}_library PUBLIC ${lab}_table labs_program PRIVATE CLI11::CLI11)
+
+    # Nothing refers to a table, which lists itself, nor to all of CUDA, which an answer may use. So
+    # these are given as objects: from an archive the linker would leave them out.
+    add_executable(${lab}_runner $<TARGET_OBJECTS:${lab}_table>)
+    target_link_libraries(${lab}_runner PRIVATE labs_runner ${lab}_table ${LABS_SHARED_CUDA})
+    target_link_options(${lab}_runner PRIVATE
+        -rdynamic "-Wl,--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+    labs_put_in_kit(${lab}_table ${lab}_library ${lab}_runner)
+
+    if(LABS_CHOSEN_BACKEND STREQUAL "sim")
+        add_executable(${lab}_judge $<TARGET_OBJECTS:${lab}_table>)
+        target_link_libraries(${lab}_judge PRIVATE labs_judge ${lab}_table)
+        labs_put_in_kit(${lab}_judge)
+        target_sources(${lab}_runner PRIVATE $<TARGET_OBJECTS:sim>)
     endif()
-endforeach()
-set(LABS_COMPILE_EXERCISE "${PROJECT_BINARY_DIR}/bin/compile-exercise")
-# A course that came in a zip has lost its files' permissions, so they cannot be inherited.
-configure_file(cmake/compile-exercise.in "${LABS_COMPILE_EXERCISE}" @ONLY FILE_PERMISSIONS
-    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+    if(LABS_HAS_SOLUTIONS)
+        labs_add_solved(${lab})
+    endif()
+endfunction()
 
-# Defines the library ${lab}_exercises_${mode}. The lab's table.cpp says which exercises there are,
-# and which functions each one defines.
-function(labs_add_exercises lab mode)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS table.cpp)
-    file(READ table.cpp table)
-    set(pattern "TRY_EXERCISE\\(([a-z0-9_]+),[ \r\n]+([A-Za-z0-9_]+)")
-    string(REGEX MATCHALL "${pattern}" entries "${table}")
-    foreach(entry IN LISTS entries)
-        string(REGEX MATCH "${pattern}" _ "${entry}")
-        list(APPEND exercises ${CMAKE_MATCH_1})
-        list(APPEND functions_of_${CMAKE_MATCH_1} ${CMAKE_MATCH_2})
+# Defines the program `lab`, with the course's own solutions. On the simulator, ${lab}_checked and
+# ${lab}_profiled are the same with its exercises watched. ${lab}_exercises is for tests to link.
+function(labs_add_solved lab)
+    set(modes cuda)
+    if(LABS_CHOSEN_BACKEND STREQUAL "sim")
+        set(modes plain checked profiled)
+    endif()
+    list(GET modes 0 usual_mode)
+    foreach(mode IN LISTS modes)
+        labs_compile_exercises(objects ${mode})
+        set(program ${lab}_${mode} EXCLUDE_FROM_ALL)
+        if(mode STREQUAL usual_mode)
+            set(program ${lab})
+            add_library(${lab}_exercises INTERFACE)
+            add_dependencies(${lab}_exercises ${lab})
+            target_link_libraries(${lab}_exercises INTERFACE ${objects} ${lab}_table)
+            set_property(TARGET ${lab}_exercises PROPERTY INTERFACE_LINK_DEPENDS ${objects})
+        endif()
+        add_executable(${program} ${objects})
+        list(GET program 0 program)
+        set_target_properties(${program} PROPERTIES LINKER_LANGUAGE CXX)
+        target_link_libraries(${program} PRIVATE ${lab}_library ${LABS_STATIC_CUDA})
+        set_property(GLOBAL APPEND PROPERTY LABS_SOLVED_PROGRAMS ${program})
     endforeach()
-    list(REMOVE_DUPLICATES exercises)
+endfunction()
 
+function(labs_compile_exercises result mode)
     set(folder "${CMAKE_CURRENT_SOURCE_DIR}/exercises")
+    set(compile "${LABS_KIT}/bin/compile-exercise")
     file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${mode}")
+    set(objects "")
     foreach(exercise IN LISTS exercises)
         set(object "${CMAKE_CURRENT_BINARY_DIR}/${mode}/${exercise}.o")
         add_custom_command(
             OUTPUT "${object}"
-            COMMAND "${LABS_COMPILE_EXERCISE}" $<$<NOT:$<BOOL:${LABS_STRICT}>>:--or-empty> ${mode}
-                    "${folder}/${exercise}.cu" "${object}" "${folder}" ${functions_of_${exercise}}
-            DEPENDS "${folder}/${exercise}.cu" "${LABS_COMPILE_EXERCISE}"
-                    $<$<NOT:$<STREQUAL:${mode},cuda>>:simcc>
+            COMMAND "${compile}" ${mode} "${folder}/${exercise}.cu" "${object}"
+                    "${functions_of_${exercise}}" "-I${CMAKE_CURRENT_BINARY_DIR}/generated"
+                    -include "${folder}/exercises.hpp" -MD -MF "${object}.d"
+            DEPENDS "${folder}/${exercise}.cu" "${compile}" $<$<NOT:$<STREQUAL:${mode},cuda>>:simcc>
             DEPFILE "${object}.d"
             COMMENT "Building exercise ${exercise} (${mode})"
-            COMMAND_EXPAND_LISTS VERBATIM)
+            VERBATIM)
         list(APPEND objects "${object}")
     endforeach()
-
-    # The table refers to exercises weakly, which would not pull them out of an archive.
-    add_custom_target(${lab}_objects_${mode} DEPENDS ${objects})
-    add_library(${lab}_exercises_${mode} INTERFACE)
-    add_dependencies(${lab}_exercises_${mode} ${lab}_objects_${mode})
-    target_link_libraries(${lab}_exercises_${mode} INTERFACE ${objects})
-    set_property(TARGET ${lab}_exercises_${mode} PROPERTY INTERFACE_LINK_DEPENDS ${objects})
+    set(${result} ${objects} PARENT_SCOPE)
 endfunction()
-
-# Defines the program `lab` from main.cpp and the library ${lab}_library, which the caller fills.
-# On the simulator, ${lab}_checked and ${lab}_profiled are the same program with its exercises
-# watched. ${lab}_exercises is the table with the exercises, for tests to link.
-function(labs_add_lab lab)
-    add_library(${lab}_table STATIC table.cpp)
-    target_include_directories(${lab}_table PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-    target_link_libraries(${lab}_table PUBLIC labs_exercise)
-
-    add_library(${lab}_library STATIC ${ARGN})
-    target_link_libraries(${lab}_library PUBLIC ${lab}_table labs_program)
-
-    # main.cpp only reads arguments, and CLI11 takes three times as long to compile optimised.
-    add_library(${lab}_main OBJECT main.cpp)
-    target_link_libraries(${lab}_main PUBLIC ${lab}_library CLI11::CLI11)
-    target_compile_options(${lab}_main PRIVATE -O0)
-
-    set(usual_mode cuda)
-    if(LABS_CHOSEN_BACKEND STREQUAL "sim")
-        set(usual_mode plain)
-        foreach(mode checked profiled)
-            labs_add_exercises(${lab} ${mode})
-            add_executable(${lab}_${mode} EXCLUDE_FROM_ALL)
-            target_link_libraries(${lab}_${mode} PRIVATE ${lab}_main ${lab}_exercises_${mode})
-        endforeach()
-    endif()
-    labs_add_exercises(${lab} ${usual_mode})
-    add_library(${lab}_exercises INTERFACE)
-    target_link_libraries(${lab}_exercises INTERFACE ${lab}_exercises_${usual_mode} ${lab}_table)
-    labs_add_checks(${lab})
-    add_executable(${lab})
-    target_link_libraries(${lab} PRIVATE ${lab}_main ${lab}_exercises_${usual_mode})
-endfunction()
-
-# Defines ${lab}_check, which judges the lab's exercises, and ${lab}_runner, an object that
-# ./lab check links with one exercise. The runner holds the stand-ins, but its reference functions
-# are made private, so an exercise has no other way to them.
-function(labs_add_checks lab)
-    file(GLOB models CONFIGURE_DEPENDS checks/*.cpp)
-    list(FILTER models EXCLUDE REGEX "/calls\\.cpp$")
-    add_executable(${lab}_check EXCLUDE_FROM_ALL ${models})
-    target_link_libraries(${lab}_check PRIVATE labs_check)
-    target_compile_options(${lab}_check PRIVATE -O1)
-
-    add_library(${lab}_calls OBJECT EXCLUDE_FROM_ALL checks/calls.cpp)
-    target_link_libraries(${lab}_calls PRIVATE ${lab}_table)
-    set(parts ${lab}_table labs_runner labs_exercise labs_device labs_formats labs_core)
-    list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
-    list(POP_FRONT archives table)
-    set(runner "${PROJECT_BINARY_DIR}/check/${lab}_runner.o")
-    add_custom_command(
-        OUTPUT "${runner}"
-        COMMAND "${CMAKE_LINKER}" -r --undefined=main -o "${runner}.whole"
-                $<TARGET_OBJECTS:${lab}_calls> --whole-archive "${table}" --no-whole-archive ${archives}
-        COMMAND "${CMAKE_OBJCOPY}" --wildcard --localize-symbol=_ZN3lab9reference* "${runner}.whole" "${runner}"
-        COMMAND "${CMAKE_COMMAND}" -E rm "${runner}.whole"
-        DEPENDS ${lab}_calls $<TARGET_OBJECTS:${lab}_calls> ${parts}
-        COMMENT "Linking the runner of ${lab}"
-        COMMAND_EXPAND_LISTS VERBATIM)
-    add_custom_target(${lab}_runner DEPENDS "${runner}")
-    if(LABS_CHOSEN_BACKEND STREQUAL "sim")
-        add_dependencies(${lab}_runner sim simcc)
-    endif()
-endfunction()
-
-# The command that links a runner with an exercise, one word a line.
-set(zlib "-L$<TARGET_FILE_DIR:ZLIB::ZLIB>" "-Wl,-rpath,$<TARGET_FILE_DIR:ZLIB::ZLIB>" -lz)
-if(LABS_CHOSEN_BACKEND STREQUAL "sim")
-    set(link_words "$<TARGET_FILE:simcc>" OBJECTS ${zlib})
-else()
-    set(link_words "${CMAKE_CXX_COMPILER}" OBJECTS ${zlib} "$<TARGET_FILE:fmt::fmt>"
-        "-Wl,-rpath,$<TARGET_FILE_DIR:fmt::fmt>" "$<TARGET_FILE:CUDA::cudart_static>" -ldl -lrt -pthread)
-endif()
-list(JOIN link_words "\n" link_lines)
-file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/check/link.txt" CONTENT "${link_lines}\n")

@@ -1,4 +1,6 @@
-add_subdirectory(sim)
+if(LABS_CHOSEN_BACKEND STREQUAL "sim")
+    add_subdirectory(sim)
+endif()
 
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp reference/*.cpp)
 add_library(labs_core STATIC ${core_sources})
@@ -12,16 +14,29 @@ target_link_libraries(labs_formats PUBLIC labs_core PRIVATE nlohmann_json::nlohm
 add_library(labs_device STATIC device/backend.cpp)
 target_link_libraries(labs_device PUBLIC labs_core)
 if(LABS_CHOSEN_BACKEND STREQUAL "cuda")
-    target_link_libraries(labs_device PUBLIC CUDA::cudart_static)
+    target_link_libraries(labs_device PUBLIC CUDA::toolkit)
 else()
     target_link_libraries(labs_device PUBLIC sim)
-    target_compile_definitions(labs_device PUBLIC LABS_SIMULATOR)
 endif()
 
-add_library(labs_exercise STATIC exercise/table.cpp)
+# The table, with as much of the checks as it takes for a definition to stand in for its exercise.
+set(model_sources check/layers.cpp check/model.cpp check/trial.cpp)
+add_library(labs_exercise STATIC exercise/stand_in.cpp exercise/table.cpp ${model_sources})
 target_link_libraries(labs_exercise PUBLIC labs_device)
+target_compile_options(labs_exercise PRIVATE -O1)
 
 add_library(labs_program STATIC program/program.cpp)
 target_link_libraries(labs_program PUBLIC labs_exercise labs_formats nlohmann_json::nlohmann_json)
+labs_put_in_kit(labs_core labs_formats labs_device labs_exercise labs_program)
 
-add_subdirectory(check)
+# The judge never starts CUDA. The runner, its child, calls the student's code.
+file(GLOB judge_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" check/*.cpp)
+list(REMOVE_ITEM judge_sources ${model_sources})
+add_library(labs_judge STATIC EXCLUDE_FROM_ALL ${judge_sources})
+target_link_libraries(labs_judge PUBLIC labs_exercise labs_formats PRIVATE nlohmann_json::nlohmann_json)
+target_compile_options(labs_judge PRIVATE -O1)
+
+add_library(labs_runner STATIC check/runner/arrays.cpp check/runner/main.cpp)
+target_link_libraries(labs_runner PUBLIC labs_exercise labs_formats ${CMAKE_DL_LIBS})
+target_compile_options(labs_runner PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+labs_cuda_sources(labs_runner check/runner/tick.cu)

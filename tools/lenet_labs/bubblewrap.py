@@ -26,21 +26,23 @@ def arguments(
 ) -> list[str]:
     """The start of a command line: no network, no other process in sight, no privileges.
 
-    `hidden` folders appear empty, should they lie inside one of the system's.
+    `hidden` folders show nothing else, should they lie inside one of the system's.
     """
     line = ["bwrap", "--die-with-parent", "--new-session", "--proc", "/proc", "--dev", "/dev"]
     line += ["--unshare-all", "--unshare-user", "--cap-drop", "ALL"]
     system = _system_folders()
     for path in system:
         line += ["--ro-bind-try", str(path), str(path)]
-    for path in hidden:
-        if any(path.is_relative_to(folder) for folder in system):
-            line += ["--tmpfs", str(path), "--remount-ro", str(path)]
+    covered = [str(path) for path in hidden if any(map(path.is_relative_to, system))]
+    for name in covered:
+        line += ["--tmpfs", name]
     for path in readable:
         line += ["--ro-bind", str(path), str(path)]
     for path in writable:
         line += ["--bind", str(path), str(path)]
-    return [*line, "--remount-ro", "/dev", "--remount-ro", "/"]
+    for name in (*covered, "/dev", "/"):
+        line += ["--remount-ro", name]
+    return line
 
 
 def obstacle() -> str | None:

@@ -1,13 +1,15 @@
 """The labs and their exercises, in order, as each lab's lab.toml lists them."""
 
 import functools
+import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lenet_labs import files, paths
 from lenet_labs.errors import UserError
+from lenet_labs.workspace.marker import Marker
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -15,6 +17,16 @@ else:
     import tomli as tomllib
 
 TRACKS = ("core", "training", "bonus")
+
+_COMMENT = re.compile(r"//.*")
+_DECLARATION = re.compile(r"[\w\s*]+?\b(\w+)\((.*)\)", re.DOTALL)
+_PARAMETER = re.compile(r"[\w\s*]+[\s*](\w+)")
+
+
+class Function(NamedTuple):
+    declaration: str
+    name: str
+    parameters: tuple[str, ...]  # their names
 
 
 @dataclass(frozen=True)
@@ -26,6 +38,8 @@ class Exercise:
     points: float
     needs: tuple[str, ...]
     hints: tuple[str, ...]
+    signature: str  # its functions' declarations, as the lab's header shows them
+    functions: tuple[Function, ...]
     lab: str  # its lab's folder name, such as 01_matrix
 
     @property
@@ -34,7 +48,7 @@ class Exercise:
 
     @property
     def path(self) -> Path:
-        return paths.ROOT / self.relative_path
+        return paths.HOME / self.relative_path
 
 
 @dataclass(frozen=True)
@@ -44,11 +58,13 @@ class Lab:
     alias: str
     program: str
     handout: str
+    reading: tuple[str, ...]  # further handouts that come with it
     exercises: tuple[Exercise, ...]
 
     @property
-    def folder(self) -> Path:
-        return paths.LABS / self.name
+    def header(self) -> Path:
+        """Relative, as in a workspace."""
+        return Path("labs", self.name, "exercises", "exercises.hpp")
 
     @property
     def number(self) -> int:
@@ -67,9 +83,21 @@ def read_toml(path: Path) -> dict[str, Any]:
     return document
 
 
+def _read_function(declaration: str) -> Function:
+    if parts := _DECLARATION.fullmatch(declaration):
+        listed = [each.strip() for each in parts[2].split(",") if each.strip()]
+        names = [found[1] for found in map(_PARAMETER.fullmatch, listed) if found]
+        if len(names) == len(listed):
+            return Function(declaration, parts[1], tuple(names))
+    raise ValueError(f"`{declaration}` is not a C function's declaration with named parameters")
+
+
 def _read_exercise(entry: dict[str, Any], lab: str) -> Exercise:
     if entry["track"] not in TRACKS:
         raise ValueError(f"the track of {entry['name']} is none of {', '.join(TRACKS)}")
+    if not re.fullmatch(r"[a-z][a-z0-9_]*", entry["name"]):
+        raise ValueError(f"the name {entry['name']} is not made of small letters, digits and _")
+    declarations = map(str.strip, _COMMENT.sub("", entry["signature"]).split(";"))
     return Exercise(
         name=entry["name"],
         title=entry["title"],
@@ -78,11 +106,13 @@ def _read_exercise(entry: dict[str, Any], lab: str) -> Exercise:
         points=float(entry["points"]),
         needs=tuple(entry.get("needs", ())),
         hints=tuple(entry.get("hints", ())),
+        signature=entry["signature"],
+        functions=tuple(map(_read_function, filter(None, declarations))),
         lab=lab,
     )
 
 
-def _read_lab(path: Path) -> Lab:
+def read_lab(path: Path) -> Lab:
     document = read_toml(path)
     name = path.parent.name
     try:
@@ -92,6 +122,7 @@ def _read_lab(path: Path) -> Lab:
             alias=document["alias"],
             program=document["program"],
             handout=document["handout"],
+            reading=tuple(document.get("reading", ())),
             exercises=tuple(_read_exercise(entry, name) for entry in document["exercise"]),
         )
     except KeyError as error:
@@ -101,8 +132,15 @@ def _read_lab(path: Path) -> Lab:
 
 
 @functools.cache
+def all_labs(root: Path = paths.ROOT) -> tuple[Lab, ...]:
+    return tuple(read_lab(path) for path in sorted(root.glob("labs/*/lab.toml")))
+
+
+@functools.cache
 def labs() -> tuple[Lab, ...]:
-    return tuple(_read_lab(path) for path in sorted(paths.LABS.glob("*/lab.toml")))
+    """In a workspace, only those that it was given."""
+    given = Marker.read(paths.HOME).labs if paths.in_workspace() else None
+    return tuple(lab for lab in all_labs() if given is None or lab.name in given)
 
 
 def exercises() -> list[Exercise]:
@@ -110,7 +148,7 @@ def exercises() -> list[Exercise]:
 
 
 def lab_of(exercise: Exercise) -> Lab:
-    return find_lab(exercise.lab)
+    return next(lab for lab in all_labs() if lab.name == exercise.lab)
 
 
 def find_lab(name: str) -> Lab:

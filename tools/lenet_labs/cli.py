@@ -2,12 +2,12 @@
 
 import argparse
 import importlib
-import importlib.util
 import os
 import signal
 import sys
+from pathlib import Path
 
-from lenet_labs import VERSION, paths, prerequisites, terminal
+from lenet_labs import VERSION, installs, paths, prerequisites, terminal
 from lenet_labs.errors import BAD_CALL, SUCCESS, UserError
 
 GROUPS = {
@@ -27,6 +27,7 @@ GROUPS = {
     },
     "Running": {
         "run": "run a lab (matrix, conv, lenet) or any FILE.cu",
+        "build": "build the kit, or a lab's program",
         "plot": "draw a tensor dump, a metrics file or a benchmark",
         "import": "convert Keras or NumPy weights",
         "predict": "classify your own pictures",
@@ -40,6 +41,8 @@ GROUPS = {
     },
 }
 COMMANDS = [name for group in GROUPS.values() for name in group]
+NOT_IN_A_WORKSPACE = ("start", "bench", "gradescope")
+ABOUT_A_WORKSPACE = ("build", "check", "hint", "list", "reset", "run", "submit", "watch")
 
 
 def module_name(command: str) -> str:
@@ -47,15 +50,21 @@ def module_name(command: str) -> str:
 
 
 def is_offered(command: str) -> bool:
-    """A workspace leaves some commands out."""
-    return command in COMMANDS and importlib.util.find_spec(module_name(command)) is not None
+    if command == "test":
+        return paths.has_solutions()
+    return command in COMMANDS and not (paths.in_workspace() and command in NOT_IN_A_WORKSPACE)
+
+
+def is_listed(command: str) -> bool:
+    """A workspace can grade, because an autograder is one."""
+    return is_offered(command) and not (paths.in_workspace() and command == "grade")
 
 
 def overview() -> str:
     lab = paths.command_name()
     lines = [f"usage: {lab} COMMAND [ARGUMENTS]", "", "LeNet Labs: learn CUDA, GPU or no GPU."]
     for title, group in GROUPS.items():
-        rows = [f"  {name:<12}{summary}" for name, summary in group.items() if is_offered(name)]
+        rows = [f"  {name:<12}{summary}" for name, summary in group.items() if is_listed(name)]
         if rows:
             lines += ["", terminal.paint(title, "bold"), *rows]
     return "\n".join([*lines, "", f"{lab} COMMAND --help gives a command's options."])
@@ -65,13 +74,23 @@ def unknown_command(command: str) -> UserError:
     import difflib
 
     if command in COMMANDS:
-        return UserError(f"`{command}` belongs to the course's own copy, and a workspace lacks it")
-    close = difflib.get_close_matches(command, list(filter(is_offered, COMMANDS)), n=1)
+        return UserError(f"`{command}` belongs to the course's own copy, and this one lacks it")
+    close = difflib.get_close_matches(command, list(filter(is_listed, COMMANDS)), n=1)
     advice = f"Did you mean `{close[0]}`?" if close else f"See {paths.command_name()} --help."
     return UserError(f"there is no command `{command}`. {advice}")
 
 
+def hand_over_to_workspace(arguments: list[str]) -> None:
+    """Inside a workspace of the user's own, `lenet-labs` is that workspace's ./lab."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        marker = folder / paths.WORKSPACE_MARKER
+        if marker.exists() and marker.stat().st_uid == os.getuid():
+            os.execvp("sh", ["sh", folder / "lab", *arguments])
+
+
 def run_command(command: str, arguments: list[str]) -> int:
+    if paths.is_installed() and command in ABOUT_A_WORKSPACE:
+        hand_over_to_workspace([command, *arguments])
     if not is_offered(command):
         raise unknown_command(command)
     prerequisites.prepare_for(command)
@@ -106,9 +125,11 @@ def dispatch(arguments: list[str]) -> int:
     return SUCCESS
 
 
-def main(arguments: list[str]) -> int:
+def main() -> int:
     try:
-        return dispatch(arguments)
+        if paths.is_installed():
+            installs.remember_this_one()
+        return dispatch(sys.argv[1:])
     except UserError as error:
         terminal.note(f"lab: {error}")
     except BrokenPipeError:  # the reader, such as `head`, has seen enough

@@ -2,6 +2,7 @@
 
 import codecs
 import fcntl
+import hashlib
 import json
 import os
 import threading
@@ -82,6 +83,13 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         temporary.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
+def write_if_changed(path: Path, content: bytes) -> None:
+    """Leaves the file's date alone where it can, so that nothing is rebuilt. Makes its folder."""
+    if not path.is_file() or path.read_bytes() != content:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, content)
+
+
 def write_json(path: Path, document: object) -> None:
     write_atomically(path, json.dumps(document, indent=2) + "\n")
 
@@ -93,3 +101,14 @@ def locked(lock_file: Path) -> Iterator[None]:
     with lock_file.open("a") as handle:
         fcntl.flock(handle, fcntl.LOCK_EX)
         yield
+
+
+def digest(*things: object) -> str:
+    """A name for whatever is made from `things`, which changes when they do."""
+    return hashlib.sha256(repr(things).encode(errors="replace")).hexdigest()[:20]
+
+
+def identity(path: str | Path) -> tuple[str, int, int]:
+    """Tells one version of a program from the next, without reading it."""
+    status = os.stat(path)
+    return os.path.realpath(path), status.st_size, status.st_mtime_ns

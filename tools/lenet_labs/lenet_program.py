@@ -5,13 +5,13 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from lenet_labs import build, terminal
+from lenet_labs import programs, terminal
 from lenet_labs.errors import UserError
 
 
 class LenetProgram:
     def __init__(self, backend: str) -> None:
-        self.executable = build.program("lab03_lenet", backend)
+        self.executable = programs.get("lenet", backend)
 
     def text(self, *arguments: str | Path, quiet: bool = True) -> str:
         """What a subcommand prints. If it fails, its last line becomes a UserError."""

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lenet_labs import files, paths
 from lenet_labs.errors import UserError
+from lenet_labs.workspace.marker import Marker
 
 DEFAULT_URL = "https://ossci-datasets.s3.amazonaws.com/mnist/"
 PATIENCE_SECONDS = 10
@@ -30,8 +31,7 @@ def cache_folder() -> Path:
 def shared_folder() -> Path:
     """Where an install keeps MNIST for all its users. A workspace remembers its install's."""
     if paths.in_workspace():
-        marker = files.read_json(paths.ROOT / paths.WORKSPACE_MARKER)
-        return Path(marker.get("origin", paths.ROOT)) / "data" / "mnist"
+        return Path(Marker.read(paths.HOME).origin) / "data" / "mnist"
     return paths.ROOT / "data" / "mnist"
 
 

@@ -1,6 +1,6 @@
 """What a student has passed and which hints they have seen.
 
-A status is kept with a digest of the file that earned it, so an edit after a pass shows.
+A status is kept with a digest of the answer that earned it, so an edit after a pass shows.
 """
 
 import hashlib
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from lenet_labs import catalogue, files, paths
+from lenet_labs import answers, catalogue, files, paths
 from lenet_labs.catalogue import Exercise
 
 FORMAT = 1
@@ -18,7 +18,10 @@ EDITED = "edited"  # since its last check
 
 
 def _digest(exercise: Exercise) -> str:
-    return hashlib.sha256(exercise.path.read_bytes()).hexdigest() if exercise.path.exists() else ""
+    if not exercise.path.is_file():
+        return ""
+    parts = answers.on_disk(exercise, exercise.path)
+    return hashlib.sha256(b"".join(part.path.read_bytes() for part in parts)).hexdigest()
 
 
 def _entries() -> dict[str, dict[str, Any]]:

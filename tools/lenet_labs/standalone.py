@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from lenet_labs import build, files, machine, terminal
+from lenet_labs import backends, files, gpu, kit, terminal
 from lenet_labs.errors import BAD_CALL, SUCCESS, WORK_IS_WRONG, UserError
 
 FORMAT = 1
@@ -44,7 +44,7 @@ _positive.__name__ = "positive number"  # what argparse calls it in its message
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("sources", type=Path, nargs="+", metavar="FILE.cu", help="the program's source files")
-    add("--backend", choices=build.BACKENDS, default="sim", help="cuda runs it on the GPU instead")
+    add("--backend", choices=backends.NAMES, default="sim", help="cuda runs it on the GPU instead")
     add("--checked", action="store_true", help=argparse.SUPPRESS)  # as for a lab; always so here
     add("--json", type=Path, metavar="FILE", help="also write the findings and the profile here")
     add("-D", dest="macros", action="append", default=[], metavar="NAME[=VALUE]")
@@ -119,20 +119,20 @@ def _report(status: str, **more: object) -> dict[str, Any]:
 def _run_on_gpu(args: argparse.Namespace, program: Path) -> dict[str, Any]:
     if args.profile:
         raise UserError("--profile needs the simulator; on a GPU, use NVIDIA's ncu")
-    nvcc, gpu = machine.find_nvcc(), machine.gpu_name()
-    if not (nvcc and gpu):
+    nvcc = gpu.find_nvcc()
+    if not (nvcc and gpu.card()):
         missing = "a GPU" if nvcc else "nvcc, from the CUDA Toolkit"
         raise UserError(f"--backend cuda needs {missing}; without it, the simulator runs the file")
     command = [nvcc, "-O2", "-lineinfo", "-arch=native", *_compiler_arguments(args, program)]
     if subprocess.run(command, check=False).returncode != 0:
         return _report("build-error")
-    terminal.note(f"Back end: cuda, on {gpu}. Nothing is checked there.")
+    terminal.note(f"Back end: cuda, on {gpu.name()}. Nothing is checked there.")
     exit_status = _execute(program, args.program_arguments, {})
     return _report("pass" if exit_status == 0 else "fail", exit_status=exit_status)
 
 
 def _run_simulated(args: argparse.Namespace, program: Path) -> dict[str, Any]:
-    simcc = build.build(["simcc", "sim"], "sim") / "bin" / "simcc"
+    simcc = kit.folder("sim", ["simcc", "sim"]) / "bin" / "simcc"
     mode = "profiled" if args.profile else "checked"
     command = [str(simcc), "--mode", mode, *_compiler_arguments(args, program)]
     built = subprocess.run(command, check=False).returncode

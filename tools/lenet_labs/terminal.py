@@ -44,18 +44,29 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else "?" for character in text)
 
 
-def track(items: Iterable[Item], total: int, description: str) -> Iterator[Item]:
-    """Yields `items` under a progress bar, or away from a terminal with a line at each tenth."""
-    if is_interactive(sys.stderr):
-        from rich import console, progress
+class ProgressBar:
+    """Away from a terminal, it writes a line at each tenth."""
 
-        screen = console.Console(stderr=True)
-        yield from progress.track(items, description, total, console=screen, transient=True)
-        return
+    WIDTH = 30
+
+    def __init__(self, description: str) -> None:
+        self._description = description
+        self._tenths = 0
+
+    def show(self, done: int, total: int) -> None:
+        if is_interactive(sys.stderr):
+            bar = f"{'#' * (self.WIDTH * done // total):.<{self.WIDTH}}"
+            status(f"{self._description} [{bar}] {done} of {total}" if done < total else "")
+        elif 10 * done // total > self._tenths:
+            self._tenths = 10 * done // total
+            note(f"{self._description}: {done} of {total}")
+
+
+def track(items: Iterable[Item], total: int, description: str) -> Iterator[Item]:
+    bar = ProgressBar(description)
     for done, item in enumerate(items, start=1):
         yield item
-        if 10 * done // total > 10 * (done - 1) // total:
-            note(f"{description}: {done} of {total}")
+        bar.show(done, total)
 
 
 def plural(count: int, noun: str) -> str:

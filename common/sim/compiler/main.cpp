@@ -1,15 +1,8 @@
 // simcc builds CUDA for the simulator: it preprocesses, rewrites, and calls the host's compiler.
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 #include <stdexcept>
 
 #include "features.hpp"
@@ -20,11 +13,13 @@ namespace simcc {
 namespace {
 
 namespace fs = std::filesystem;
-using Words = std::vector<std::string>;
 
 constexpr const char* kUsage = R"(usage: simcc [options] -c FILE.cu -o FILE.o
        simcc [options] FILE.cu|FILE.o... -o PROGRAM
+       simcc [options] -shared FILE.cu -o FILE.so    for a program that holds the simulator to load
+       simcc [options] --precompile -o DIR           for --precompiled, with g++
   --mode plain|checked|profiled   plain by default
+  --precompiled DIR               CUDA's header, compiled in this mode, which saves most of the time
   --compiler PATH                 the C++ compiler, of the kind that built simcc
   --headers DIR                   the simulator's include folder
   --library FILE                  the simulator's library
@@ -32,31 +27,21 @@ constexpr const char* kUsage = R"(usage: simcc [options] -c FILE.cu -o FILE.o
 Exit status: 1 when the program does not build, 2 for a bad call, 3 for a CUDA feature that we lack.)";
 
 enum Status { kBuilt, kDoesNotBuild, kBadCall, kUnsupported };
+enum class Product { program, object, sharedObject, precompiledHeader };
 
 struct Options {
+    Product product = Product::program;
     std::string mode = "plain";
-    std::string compiler = kCompiler;
-    std::string headers = kHeaders;
-    std::string library = kLibrary;
+    std::string compiler = defaultCompiler();
+    std::string headers = home() / "sim/include";
+    std::string library = home() / "lib/libsim.a";
+    std::string precompiled;
     std::string output;
-    bool links = true;
     Words inputs;
     Words forPreprocessor;
     Words forCompiler;
     Words forLinker;
 };
-
-Words operator+(Words left, const Words& right) {
-    left.insert(left.end(), right.begin(), right.end());
-    return left;
-}
-
-Words splitList(const char* list) {
-    Words items;
-    std::istringstream stream(list);
-    for (std::string item; std::getline(stream, item, ';');) items.push_back(item);
-    return items;
-}
 
 // Compilers take flags in a form that option libraries do not parse, and most pass through.
 Options parseOptions(const Words& words) {
@@ -75,9 +60,12 @@ Options parseOptions(const Words& words) {
         else if (word == "--compiler") options.compiler = value();
         else if (word == "--headers") options.headers = value();
         else if (word == "--library") options.library = value();
+        else if (word == "--precompiled") options.precompiled = value();
         else if (word == "-o") options.output = value();
-        else if (word == "-c") options.links = false;
-        else if (takesValue) options.forPreprocessor = options.forPreprocessor + Words{word, value()};
+        else if (word == "-c") options.product = Product::object;
+        else if (word == "-shared") options.product = Product::sharedObject;
+        else if (word == "--precompile") options.product = Product::precompiledHeader;
+        else if (takesValue) options.forPreprocessor += {word, value()};
         else if (start == "-I" || start == "-D" || start == "-U" || start == "-M") options.forPreprocessor.push_back(word);
         else if (start == "-l" || start == "-L" || word.starts_with("-Wl,")) options.forLinker.push_back(word);
         else if (word.starts_with('-')) options.forCompiler.push_back(word);
@@ -86,59 +74,12 @@ Options parseOptions(const Words& words) {
     }
     const bool knownMode =
         options.mode == "plain" || options.mode == "checked" || options.mode == "profiled";
-    const bool enoughInputs = options.links ? !options.inputs.empty() : options.inputs.size() == 1;
+    const bool enoughInputs =
+        options.product == Product::object
+            ? options.inputs.size() == 1
+            : options.inputs.empty() == (options.product == Product::precompiledHeader);
     if (!knownMode || !enoughInputs || options.output.empty()) throw std::runtime_error(kUsage);
     return options;
-}
-
-class ScratchFolder {
-public:
-    ScratchFolder() : path_(fs::temp_directory_path() / "simcc-XXXXXX") {
-        if (mkdtemp(path_.data()) == nullptr) throw std::runtime_error("cannot create " + path_);
-    }
-    ~ScratchFolder() {
-        std::error_code ignored;
-        fs::remove_all(path_, ignored);
-    }
-    ScratchFolder(const ScratchFolder&) = delete;
-    ScratchFolder& operator=(const ScratchFolder&) = delete;
-
-    std::string operator/(const std::string& name) const { return path_ + "/" + name; }
-
-private:
-    std::string path_;
-};
-
-std::string readFile(const std::string& path) {
-    std::ostringstream text;
-    text << std::ifstream(path).rdbuf();
-    return text.str();
-}
-
-struct Outcome {
-    bool succeeded;
-    std::string messages;
-};
-
-Outcome execute(Words command, const ScratchFolder& scratch) {
-    std::vector<char*> arguments;
-    for (std::string& word : command) arguments.push_back(word.data());
-    arguments.push_back(nullptr);
-
-    const std::string log = scratch / "messages";
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log.c_str(),
-                                     O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
-    pid_t child = 0;
-    const int error =
-        posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) throw std::runtime_error("cannot run " + command[0]);
-
-    int status = 0;
-    waitpid(child, &status, 0);
-    return {status == 0, readFile(log)};
 }
 
 Status show(const Outcome& outcome) {
@@ -146,89 +87,103 @@ Status show(const Outcome& outcome) {
     return outcome.succeeded ? kBuilt : kDoesNotBuild;
 }
 
-Words compilerCommand(const Options& options) {
-    Words flags = splitList(options.mode == "plain" ? kPlainFlags : kCheckedFlags);
-    if (options.mode == "profiled") flags = flags + splitList(kProfiledFlags);
-    return Words{options.compiler} + splitList(kCommonFlags) + flags + options.forCompiler;
-}
+class Build {
+public:
+    explicit Build(Options options) : options_(std::move(options)) {}
 
-// Writes `result`, with an empty file in the place of each CUDA header that we lack.
-Outcome preprocess(const Options& options, const std::string& source, const std::string& result,
-                   std::set<std::string>& emptiedHeaders, const ScratchFolder& scratch) {
-    Words command = compilerCommand(options) +
-                    Words{"-E",
-                          "-D__CUDACC__",
-                          "-D__NVCC__",
-                          "-DLABS_SIMULATOR",
-                          "-U_FORTIFY_SOURCE",
-                          "-U__SANITIZE_THREAD__",
-                          "-isystem",
-                          options.headers,
-                          "-isystem",
-                          scratch / "empty",
-                          "-include",
-                          "cuda_runtime.h"} +
-                    options.forPreprocessor + Words{"-x", "c++", source, "-o", result};
-    if (std::ranges::count(command, "-MF") > std::ranges::count(command, "-MT")) {
-        command = command + Words{"-MQ", options.output};
+    Status run() const {
+        if (options_.product == Product::precompiledHeader) return precompile();
+        if (options_.product == Product::object)
+            return compile(options_.inputs[0], options_.output);
+
+        Words objects;
+        for (const std::string& input : options_.inputs) {
+            const bool isBuilt = input.ends_with(".o") || input.ends_with(".a");
+            objects.push_back(isBuilt ? input : scratch_ / fmt::format("{}.o", objects.size()));
+            const Status status = isBuilt ? kBuilt : compile(input, objects.back());
+            if (status != kBuilt) return status;
+        }
+        // The program that loads a shared object has the C++ library, which is slow to link.
+        const Words libraries =
+            options_.product == Product::sharedObject
+                ? Words{"-shared", "-Wl,-Bsymbolic", "-nodefaultlibs", "-lc", "-lgcc"}
+                : Words{options_.library} + supportLibraries();
+        return show(execute(Words{options_.compiler, "-o", options_.output} + objects +
+                                options_.forLinker + libraries,
+                            scratch_));
     }
-    while (true) {
-        Outcome outcome = execute(command, scratch);
-        const std::size_t known = emptiedHeaders.size();
-        emptiedHeaders.merge(
-            cudaHeadersIn(outcome.succeeded ? readFile(result) : outcome.messages));
-        if (emptiedHeaders.size() == known) return outcome;
-        for (const std::string& header : emptiedHeaders) {
-            const fs::path empty = scratch / ("empty/" + header);
-            fs::create_directories(empty.parent_path());
-            std::ofstream(empty).put('\n');
+
+private:
+    // The compiler, told what nvcc defines and where CUDA's headers are.
+    Words readingCuda() const {
+        Words command = compiler_ + wordsOf("-D__CUDACC__ -D__NVCC__ -DLABS_SIMULATOR "
+                                            "-U_FORTIFY_SOURCE -U__SANITIZE_THREAD__");
+        if (!options_.precompiled.empty())
+            command += {"-fpch-preprocess", "-isystem", options_.precompiled};
+        return command + Words{"-isystem", options_.headers};
+    }
+
+    // Nothing in CUDA's header is rewritten, so it can skip that step.
+    Status precompile() const {
+        const std::string header = scratch_ / "header.h";
+        writeFile(header, "#include <cuda_runtime.h>\n");
+        const std::string result = options_.output + "/cuda_runtime.h.gch";
+        return show(
+            execute(readingCuda() + Words{"-x", "c++-header", header, "-o", result}, scratch_));
+    }
+
+    // Writes `result`, with an empty file in the place of each CUDA header that we lack.
+    Outcome preprocess(const std::string& source, const std::string& result,
+                       std::set<std::string>& emptiedHeaders) const {
+        Words command = readingCuda() +
+                        Words{"-E", "-isystem", scratch_ / "empty", "-include", "cuda_runtime.h"} +
+                        options_.forPreprocessor + Words{"-x", "c++", source, "-o", result};
+        if (std::ranges::count(command, "-MF") > std::ranges::count(command, "-MT")) {
+            command += {"-MQ", options_.output};
+        }
+        while (true) {
+            Outcome outcome = execute(command, scratch_);
+            const std::size_t known = emptiedHeaders.size();
+            emptiedHeaders.merge(
+                cudaHeadersIn(outcome.succeeded ? readFile(result) : outcome.messages));
+            if (emptiedHeaders.size() == known) return outcome;
+            for (const std::string& header : emptiedHeaders) {
+                const fs::path empty = scratch_ / ("empty/" + header);
+                fs::create_directories(empty.parent_path());
+                writeFile(empty, "\n");
+            }
         }
     }
-}
 
-Status compile(const Options& options, const std::string& source, const std::string& object,
-               const ScratchFolder& scratch) {
-    const std::string unit = scratch / "unit.ii";
-    std::set<std::string> emptiedHeaders;
-    if (show(preprocess(options, source, unit, emptiedHeaders, scratch)) != kBuilt) {
-        return kDoesNotBuild;
+    Status compile(const std::string& source, const std::string& object) const {
+        const std::string unit = scratch_ / "unit.ii";
+        std::set<std::string> emptiedHeaders;
+        if (show(preprocess(source, unit, emptiedHeaders)) != kBuilt) return kDoesNotBuild;
+        const std::string text = readFile(unit);
+        Tokens tokens(text);
+        writeFile(unit, rewrite(tokens, options_.mode));
+
+        const Outcome outcome = execute(compiler_ + Words{"-c", unit, "-o", object}, scratch_);
+        if (outcome.succeeded) return show(outcome);
+        const auto refusal = unsupportedFeature(tokens, outcome.messages, emptiedHeaders);
+        if (!refusal) return show(outcome);
+        fmt::print(stderr, "{}\n", *refusal);
+        return kUnsupported;
     }
-    const std::string text = readFile(unit);
-    Tokens tokens(text);
-    std::ofstream(unit) << rewrite(tokens, options.mode);
 
-    const Outcome outcome =
-        execute(compilerCommand(options) + Words{"-c", unit, "-o", object}, scratch);
-    if (outcome.succeeded) return show(outcome);
-    const auto refusal = unsupportedFeature(tokens, outcome.messages, emptiedHeaders);
-    if (!refusal) return show(outcome);
-    fmt::print(stderr, "{}\n", *refusal);
-    return kUnsupported;
-}
-
-Status build(const Options& options) {
-    const ScratchFolder scratch;
-    if (!options.links) return compile(options, options.inputs[0], options.output, scratch);
-
-    Words objects;
-    for (const std::string& input : options.inputs) {
-        const bool isBuilt = input.ends_with(".o") || input.ends_with(".a");
-        objects.push_back(isBuilt ? input : scratch / fmt::format("{}.o", objects.size()));
-        const Status status = isBuilt ? kBuilt : compile(options, input, objects.back(), scratch);
-        if (status != kBuilt) return status;
-    }
-    return show(execute(Words{options.compiler, "-o", options.output} + objects +
-                            options.forLinker + Words{options.library} +
-                            splitList(kSupportLibraries),
-                        scratch));
-}
+    const Options options_;
+    const ScratchFolder scratch_;
+    const Words compiler_ = Words{options_.compiler} +
+                            flagsFor(options_.compiler, options_.mode, scratch_) +
+                            options_.forCompiler;
+};
 
 }  // namespace
 }  // namespace simcc
 
 int main(int argc, char** argv) {
     try {
-        return simcc::build(simcc::parseOptions({argv + 1, argv + argc}));
+        return simcc::Build(simcc::parseOptions({argv + 1, argv + argc})).run();
     } catch (const std::exception& error) {
         fmt::print(stderr, "simcc: {}\n", error.what());
         return simcc::kBadCall;

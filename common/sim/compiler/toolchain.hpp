@@ -1,17 +1,22 @@
-// Where simcc finds its tools unless it is told otherwise, and the flags that it gives them.
+// The host's compiler, the flags that simcc gives it, and the simulator's own files.
 #pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "process.hpp"
 
 namespace simcc {
 
-extern const char* const kCompiler;
-extern const char* const kHeaders;
-extern const char* const kLibrary;
+// The folder above simcc's bin/, which may have been moved since it was built.
+std::filesystem::path home();
 
-// These are lists, with a semicolon between items. CMakeLists.txt explains them.
-extern const char* const kSupportLibraries;
-extern const char* const kCommonFlags;
-extern const char* const kPlainFlags;
-extern const char* const kCheckedFlags;
-extern const char* const kProfiledFlags;
+std::string defaultCompiler();
+
+// `mode` is "plain", "checked" or "profiled". It asks `compiler` which one it is.
+Words flagsFor(const std::string& compiler, const std::string& mode, const ScratchFolder& scratch);
+
+// What a program needs after the simulator's library.
+Words supportLibraries();
 
 }  // namespace simcc

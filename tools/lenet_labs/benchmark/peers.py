@@ -37,7 +37,7 @@ class Installed:
     def run(self, trial: Path, processor: str, repeats: int) -> tuple[list[Any], str | None]:
         """The results that it got to, and its last words if it then failed."""
         terminal.note(f"Timing {self.peer.name} {self.version} on the {processor.upper()}")
-        search_path = filter(None, [str(paths.ROOT / "tools"), os.environ.get("PYTHONPATH")])
+        search_path = filter(None, [str(paths.PACKAGE.parent), os.environ.get("PYTHONPATH")])
         environment = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false", **os.environ}
         environment["PYTHONPATH"] = os.pathsep.join(search_path)
         module = f"lenet_labs.benchmark.{self.peer.module}"

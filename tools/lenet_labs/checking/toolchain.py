@@ -1,58 +1,54 @@
-"""Builds what checks need, once, and takes one file from source to verdict."""
+"""Takes one answer from source to verdict: the kit compiles it, and its lab's judge runs it."""
 
 import dataclasses
 import json
-import re
+import os
 import subprocess
-from collections.abc import Callable, Iterable
+import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lenet_labs import build, catalogue, files, machine, paths
+from lenet_labs import answers, backends, catalogue, gpu, kit
 from lenet_labs.catalogue import Exercise, Lab
-from lenet_labs.checking.compiler_output import errors_in
-from lenet_labs.checking.result import Case, CompileError, Matrix, Mistake, Result
+from lenet_labs.checking.result import Case, Matrix, Mistake, Result
+from lenet_labs.compiler import Compiler, Sandbox
+from lenet_labs.compiler_output import CompileError
 from lenet_labs.errors import UserError
 
 SIMULATOR = "the simulator"
-COMPILE_SECONDS = 120
-MAX_COMPILER_OUTPUT = 200_000
-
-# Wraps a command that compiles or runs a student's code.
-Sandbox = Callable[[list[str]], list[str]]
+ROOM_BYTES = 16 << 20  # more than a check writes
 
 
 @dataclass(frozen=True)
 class Toolchain:
     labs: tuple[Lab, ...]
-    sim: Path  # the build folders
-    cuda: Path | None = None
+    sim: Compiler
+    cuda: Compiler | None = None
 
     @property
     def readable(self) -> list[Path]:
-        """All of the project that a sandbox must show. No solution or reference is among it."""
-        common = paths.ROOT / "common"
+        """All of the project that a sandbox must show. No solution is among it."""
+        home = self.sim.kit
         return [
-            self.sim / "bin" / "compile-exercise",
-            self.sim / "bin" / "simcc",
-            self.sim / "common" / "sim" / "libsim.a",
-            common / "sim" / "include",
-            common / "exercise" / "prelude.hpp",
-            *(lab.folder / "exercises" / "exercises.hpp" for lab in self.labs),
+            *(home / "bin" / name for name in ("compile-exercise", "simcc")),
             *(_runner(self.sim, lab) for lab in self.labs),
+            *(home / "lib").glob("*.so*"),
+            *filter(None, [home / "include", home / "sim", self.sim.precompiled]),
         ]
 
 
 def prepare(labs: Iterable[Lab], backend: str = "sim") -> Toolchain:
     """Checks always run on the simulator, and with the cuda back end on the GPU as well."""
     labs = tuple(labs)
-    on_gpu = build.resolve_backend(backend) == "cuda"
-    if on_gpu and not machine.gpu_name():
-        raise UserError("--backend cuda needs a GPU; --backend sim checks on the simulator alone")
+    on_gpu = backends.resolve(backend) == "cuda"
+    if on_gpu and (obstacle := gpu.obstacle()):
+        raise UserError(f"{obstacle}; --backend sim checks on the simulator alone")
     runners = [f"{lab.program}_runner" for lab in labs]
-    sim = build.build([*runners, *(f"{lab.program}_check" for lab in labs)], "sim")
-    return Toolchain(labs, sim, build.build(runners, "cuda") if on_gpu else None)
+    judges = [f"{lab.program}_judge" for lab in labs]
+    sim = Compiler(kit.folder("sim", ["simcc", *runners, *judges]), "checked")
+    return Toolchain(labs, sim, Compiler(kit.folder("cuda", runners), "cuda") if on_gpu else None)
 
 
 def check_exercise(
@@ -61,21 +57,34 @@ def check_exercise(
     source: Path,
     seed: int,
     scratch: Path,
-    sandbox: Sandbox | None = None,
+    sandbox: Sandbox = list,
 ) -> Result:
-    """Checks `source` as an answer to `exercise`. It writes only in the folder `scratch`."""
-    job = _Job(toolchain, exercise, source.absolute(), seed, scratch.absolute(), sandbox or list)
-    result = job.run(toolchain.sim, "checked", SIMULATOR)
-    if result.status != "pass" or toolchain.cuda is None:
-        return result
-    on_gpu = job.run(toolchain.cuda, "cuda", machine.gpu_name() or "the GPU")
-    if on_gpu.status != "pass":
-        return on_gpu
-    return dataclasses.replace(result, device=f"{SIMULATOR} and {on_gpu.device}")
+    """Checks `source` as an answer to `exercise`. It writes only in the folder `scratch`.
+
+    Trouble with the computer, and not with the answer, raises UserError and gives no verdict.
+    """
+    job = _Job(toolchain, exercise, source.absolute(), seed, scratch.absolute(), sandbox)
+    result = job.run(toolchain.sim, SIMULATOR)
+    if result.status == "pass" and toolchain.cuda:
+        on_gpu = job.run(toolchain.cuda, gpu.name() or "the GPU")
+        both = dataclasses.replace(result, device=f"{SIMULATOR} and {on_gpu.device}")
+        result = both if on_gpu.status == "pass" else on_gpu
+    if result.status != "pass":
+        _require_room(scratch)
+    return result
 
 
-def _runner(folder: Path, lab: Lab) -> Path:
-    return folder / "check" / f"{lab.program}_runner.o"
+def _require_room(folder: Path) -> None:
+    """On a full disk a right answer seems not to compile, or to crash."""
+    try:
+        with tempfile.TemporaryFile(dir=folder) as probe:
+            os.posix_fallocate(probe.fileno(), 0, ROOM_BYTES)
+    except OSError as error:
+        raise UserError(f"cannot write in {folder.parent}: {error.strerror}") from error
+
+
+def _runner(compiler: Compiler, lab: Lab) -> Path:
+    return compiler.kit / "bin" / f"{lab.program}_runner"
 
 
 @dataclass(frozen=True)
@@ -87,79 +96,25 @@ class _Job:
     scratch: Path
     sandbox: Sandbox
 
-    @property
-    def lab(self) -> Lab:
-        return catalogue.lab_of(self.exercise)
-
-    @property
-    def functions(self) -> list[str]:
-        """What the exercise must define, by its lab's table."""
-        table = files.read_text(self.lab.folder / "table.cpp")
-        return re.findall(rf"TRY_EXERCISE\({self.exercise.name},\s+(\w+)", table)
-
-    def run(self, folder: Path, mode: str, device: str) -> Result:
+    def run(self, compiler: Compiler, device: str) -> Result:
         result = Result(self.exercise.name, "build-error", self.source, self.seed, device)
-        program = self.scratch / f"runner-{mode}"
-        if errors := self._build(folder, mode, program):
-            return dataclasses.replace(result, compile_errors=errors)
-        verdict = self._judge("cuda" if mode == "cuda" else "sim", program)
-        if verdict["status"] == "build-error":
-            missing = (
-                f"it must define {' and '.join(self.functions)}, with exactly the name and "
-                "parameters that exercises.hpp declares, and not static"
-            )
-            return dataclasses.replace(result, compile_errors=[CompileError(0, missing)])
-        return self._with_verdict(result, verdict)
-
-    def _build(self, folder: Path, mode: str, program: Path) -> list[CompileError]:
         if not self.source.is_file():
-            return [CompileError(0, "the file is missing")]
-        compiled = self.scratch / f"{self.exercise.name}.o"
-        compiler = folder / "bin" / "compile-exercise"
-        compiling = [
-            compiler,
-            mode,
-            self.source,
-            compiled,
-            self.lab.folder / "exercises",
-            *self.functions,
-        ]
-        linking: list[str | Path] = []
-        for word in files.read_text(folder / "check" / "link.txt").splitlines():
-            linking += [compiled, _runner(folder, self.lab)] if word == "OBJECTS" else [word]
-        return self._attempt(compiling) or self._attempt([*linking, "-o", program])
+            errors = [CompileError(0, "the file is missing")]
+        else:
+            answer = answers.on_disk(self.exercise, self.source)
+            compiled = self.scratch / f"{compiler.mode}.so"
+            errors = compiler.compile(self.exercise, answer, compiled, self.sandbox)
+        if errors:
+            return dataclasses.replace(result, compile_errors=errors)
+        return self._with_verdict(result, self._judge(compiler, compiled))
 
-    def _attempt(self, command: Iterable[object]) -> list[CompileError]:
-        with (self.scratch / "compiler.log").open("w+b") as log:
-            try:
-                status = subprocess.run(
-                    self.sandbox([str(word) for word in command]),
-                    stdin=subprocess.DEVNULL,
-                    stdout=log,
-                    stderr=log,
-                    timeout=COMPILE_SECONDS,
-                    check=False,
-                ).returncode
-            except subprocess.TimeoutExpired:
-                return [CompileError(0, f"compiling took more than {COMPILE_SECONDS} s")]
-            log.seek(0)
-            output = log.read(MAX_COMPILER_OUTPUT).decode(errors="replace")
-        return errors_in(output, self.source) if status != 0 else []
-
-    def _judge(self, backend: str, program: Path) -> dict[str, Any]:
-        judge = self.toolchain.sim / "bin" / f"{self.lab.program}_check"
-        needs = " ".join(self.exercise.needs)
-        command = [
-            str(judge),
-            self.exercise.name,
-            needs,
-            str(self.seed),
-            backend,
-            str(self.scratch),
-        ]
-        done = subprocess.run(
-            [*command, *self.sandbox([str(program)])], capture_output=True, check=False
-        )
+    def _judge(self, compiler: Compiler, compiled: Path) -> dict[str, Any]:
+        lab = catalogue.lab_of(self.exercise)
+        judge = self.toolchain.sim.kit / "bin" / f"{lab.program}_judge"
+        backend = "cuda" if compiler.mode == "cuda" else "sim"
+        command = [str(judge), self.exercise.name, str(self.seed), backend, str(self.scratch)]
+        command += self.sandbox([str(_runner(compiler, lab)), str(compiled)])
+        done = subprocess.run(command, capture_output=True, check=False)
         if done.returncode != 0:
             cause = done.stderr.decode(errors="replace").strip() or f"status {done.returncode}"
             raise UserError(f"the check of {self.exercise.name} could not finish: {cause}")
@@ -170,6 +125,7 @@ class _Job:
         return dataclasses.replace(
             result,
             status=verdict["status"],
+            compile_errors=[CompileError(0, each) for each in verdict["link_errors"]],
             mistakes=[Mistake(**entry) for entry in verdict["mistakes"]],
             warnings=[Mistake(**entry) for entry in verdict["warnings"]],
             findings=[{"file": str(self.source), **entry} for entry in verdict.get("findings", [])],

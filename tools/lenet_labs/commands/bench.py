@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from lenet_labs import build, files, machine, mnist, paths, plots, terminal
+from lenet_labs import backends, programs, files, machine, mnist, paths, plots, terminal
 from lenet_labs.benchmark import peers, results
 from lenet_labs.errors import SUCCESS, WORK_IS_WRONG, UserError
 
@@ -49,11 +49,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-peers", action="store_true", help="time only our own")
     add("--json", type=Path, metavar="FILE", help="the results (default: build/bench.json)")
     add("-o", "--plot", type=Path, metavar="FILE", help="their plot (default: build/bench.png)")
-    build.add_backend_argument(parser)
+    backends.add_argument(parser)
 
 
 def run_program(name: str, backend: str, *arguments: object) -> Any:
-    command = [str(part) for part in (build.program(name, backend), *arguments, "--json")]
+    command = [str(part) for part in (programs.get(name, backend), *arguments, "--json")]
     done = subprocess.run(command, env=mnist.environment(), stdout=subprocess.PIPE, check=False)
     if done.returncode not in (SUCCESS, WORK_IS_WRONG) or not done.stdout:
         raise ProgramFailedError(done.returncode if done.returncode > 0 else WORK_IS_WRONG)
@@ -117,15 +117,15 @@ class Bench:
 
 
 def run(args: argparse.Namespace) -> int:
-    backend = build.resolve_backend(args.backend)
+    backend = "sim" if paths.IS_WHEEL and args.backend == "auto" else backends.resolve(args.backend)
     suites = [suite for suite in SUITES if suite in (args.only or SUITES)]
     if backend == "sim" and "cpu" not in suites:
         raise UserError("that needs a GPU: the simulator's times say nothing of a GPU's")
     if args.python and not shutil.which(args.python):
         raise UserError(f"{args.python}: there is no such program")
-    paths.build_root().mkdir(parents=True, exist_ok=True)
-    json_path = args.json or paths.build_root() / "bench.json"
-    plot_path = args.plot or paths.build_root() / "bench.png"
+    paths.output_dir().mkdir(parents=True, exist_ok=True)
+    json_path = args.json or paths.output_dir() / "bench.json"
+    plot_path = args.plot or paths.output_dir() / "bench.png"
     files.check_output(json_path)
     plots.check_picture(plot_path)
 

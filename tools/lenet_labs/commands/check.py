@@ -8,10 +8,11 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from lenet_labs import build, catalogue, checking, files, machine, paths, progress, terminal
+from lenet_labs import backends, build, catalogue, checking, files, paths, progress, terminal
 from lenet_labs.catalogue import Exercise
 from lenet_labs.checking import Result, report
 from lenet_labs.errors import SUCCESS, WORK_IS_WRONG, UserError
+from lenet_labs.workspace import editor
 
 FORMAT = 1
 
@@ -27,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE.cu",
         help="check this file in place of the exercise's own",
     )
-    build.add_backend_argument(parser)
+    backends.add_argument(parser)
 
 
 def choose(names: list[str]) -> list[Exercise]:
@@ -73,10 +74,10 @@ def run(args: argparse.Namespace) -> int:
     exercises = choose(args.names)
     validate(args, exercises)
     toolchain = checking.prepare(dict.fromkeys(map(catalogue.lab_of, exercises)), args.backend)
-    if not paths.in_workspace() and not args.file:
-        terminal.note(
-            "This is the course's own copy, with solutions. `start DIR` makes a student's."
-        )
+    if paths.in_workspace():
+        editor.write_compile_commands(paths.HOME)  # it may have been moved, or cloned
+    elif not args.file:
+        terminal.note("This is the course's own copy. `start DIR` makes a workspace for a student.")
 
     def check(exercise: Exercise) -> Result:
         with tempfile.TemporaryDirectory(prefix="lenet-check-") as scratch:
@@ -84,7 +85,7 @@ def run(args: argparse.Namespace) -> int:
             return checking.check_exercise(toolchain, exercise, source, args.seed, Path(scratch))
 
     results = []
-    pool = ThreadPoolExecutor(machine.core_count())
+    pool = ThreadPoolExecutor(build.core_count())
     try:
         for exercise, result in zip(exercises, pool.map(check, exercises), strict=True):
             text = report.render(result, colour=True)

@@ -6,15 +6,16 @@ It trains on LENET_DATA, else on MNIST, cached or downloaded, else on Debian's F
 import argparse
 import shlex
 import subprocess
+import sys
 import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from lenet_labs import build, catalogue, files, mnist, paths, plots, prerequisites, terminal
+from lenet_labs import apt, backends, catalogue, files, mnist, paths, plots, programs, terminal
 from lenet_labs.errors import SUCCESS, WORK_IS_WRONG, UserError
 
-FAULTY_PROGRAM = paths.ROOT / "examples" / "missing_guard.cu"
+FAULTY_PROGRAM = paths.HOME / "examples" / "missing_guard.cu"
 DOWNLOAD_WAIT_SECONDS = 5
 
 FASHION_MNIST = Path("/usr/share/datasets/fashion-mnist")
@@ -22,7 +23,7 @@ FASHION_CLASSES = "T-shirt,Trouser,Pullover,Dress,Coat,Sandal,Shirt,Sneaker,Bag,
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    build.add_backend_argument(parser)
+    backends.add_argument(parser)
     parser.add_argument(
         "-o", "--output", type=Path, metavar="DIR", help="where the plots go (default: build/demo)"
     )
@@ -50,18 +51,22 @@ class TrainingData(threading.Thread):
         if self.folder:
             return self.folder
         terminal.note(f"{self.obstacle}. Training on Fashion-MNIST instead.")
+        if FASHION_MNIST.is_dir():
+            return FASHION_MNIST
+        unpacked = paths.cache_dir() / "packages"
+        folder = unpacked / FASHION_MNIST.relative_to("/")
         try:
-            if not FASHION_MNIST.is_dir():
-                prerequisites.install(["dataset-fashion-mnist"])
+            if not all((folder / f"{name}.gz").exists() for name in mnist.DIGESTS):
+                apt.unpack(["dataset-fashion-mnist"], unpacked)
         except UserError:
-            terminal.note("Debian's dataset-fashion-mnist cannot be installed either.")
+            terminal.note("Debian's dataset-fashion-mnist cannot be fetched either.")
             return None
-        return FASHION_MNIST
+        return folder
 
 
 @dataclass
 class Demo:
-    programs: Path
+    programs: dict[str, Path]  # by the lab's alias
     output: Path
 
     def command(self, lab: str, *arguments: str | Path) -> list[str | Path]:
@@ -69,7 +74,7 @@ class Demo:
         extra = ["--fill-in"] if paths.in_workspace() else []
         words = [*arguments, *extra]
         show_command("run", lab, *words)
-        return [self.programs / catalogue.find_lab(lab).program, *words]
+        return [self.programs[lab], *words]
 
     def run(self, lab: str, *arguments: str | Path) -> None:
         subprocess.run(self.command(lab, *arguments), check=True)
@@ -102,7 +107,7 @@ class Demo:
         metrics = self.output / "training.json"
         options: list[str | Path] = ["--data", data, "--epochs", "1", "--metrics", metrics]
         options += ["--schedule", "one-cycle", "--lr", "0.005"]
-        if data.resolve() == FASHION_MNIST:
+        if data.resolve().name == FASHION_MNIST.name:
             options += ["--classes", FASHION_CLASSES]
         if paths.in_workspace():
             options += ["--engine", "cpu"]
@@ -131,19 +136,19 @@ def show_a_bug() -> None:
     source = files.read_text(FAULTY_PROGRAM)
     print(f"\n{source[source.index('__global__') : source.index('int main')].strip()}")
     show_command("run", FAULTY_PROGRAM)
-    command = [str(paths.LAB), "run", paths.display(FAULTY_PROGRAM), "--backend", "sim"]
+    command = [sys.executable, sys.argv[0], "run", paths.display(FAULTY_PROGRAM), "--backend", "sim"]
     if (status := subprocess.run(command, check=False).returncode) != WORK_IS_WRONG:
         raise UserError(f"the simulator should have found this bug, but its status is {status}")
 
 
 def run(args: argparse.Namespace) -> int:
     started = time.monotonic()
-    output = args.output or paths.build_root() / "demo"
+    output = args.output or paths.output_dir() / "demo"
     output.mkdir(parents=True, exist_ok=True)
     data = TrainingData()
     show_a_bug()
-    folder = build.build([lab.program for lab in catalogue.labs()], args.backend)
-    demo = Demo(folder / "bin", output)
+    built = {lab.alias: programs.get(lab.name, args.backend) for lab in catalogue.all_labs()}
+    demo = Demo(built, output)
     try:
         demo.matrices()
         demo.first_layers()

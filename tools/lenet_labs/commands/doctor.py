@@ -1,4 +1,4 @@
-"""Says what was found on this computer. It installs and changes nothing."""
+"""Says what was found on this computer. It installs nothing."""
 
 import argparse
 import os
@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 
-from lenet_labs import VERSION, bubblewrap, machine, mnist, paths, prerequisites, terminal
+from lenet_labs import VERSION, bubblewrap, build, gpu, kit, mnist, paths, prerequisites, terminal
 from lenet_labs.errors import SUCCESS
 
 
@@ -24,17 +24,15 @@ def version_of(program: str | None, word: str = "") -> str | None:
 
 
 def libraries() -> str:
-    lacking = prerequisites.missing((*prerequisites.BUILDING, *prerequisites.PYTHON))
+    lacking = prerequisites.missing(prerequisites.EVERYDAY)
     if not lacking:
         return "all there"
     names = " ".join(need.package for need in lacking)
-    return f"missing: {names} (any other command installs them)"
+    return f"missing: {names} (a command that needs one installs it)"
 
 
 def backend() -> str:
-    if machine.find_nvcc() and machine.gpu_name():
-        return "cuda"
-    return f"sim, the CPU simulator, since there is no {'nvcc' if machine.gpu_name() else 'GPU'}"
+    return f"sim, the CPU simulator, since {reason}" if (reason := gpu.obstacle()) else "cuda"
 
 
 def data() -> str:
@@ -48,17 +46,18 @@ def data() -> str:
 def run(args: argparse.Namespace) -> int:
     obstacle = bubblewrap.obstacle()
     rows = {
-        "LeNet Labs": f"{VERSION}, {'a workspace ' if paths.in_workspace() else ''}in {paths.ROOT}",
+        "LeNet Labs": f"{VERSION}, {'a workspace ' if paths.in_workspace() else ''}in {paths.HOME}",
         "system": f"{platform.system()} {platform.machine()}, "
-        + terminal.plural(machine.core_count(), "core"),
-        "compiler": version_of(prerequisites.compiler()),
+        + terminal.plural(build.core_count(), "core"),
+        "compiler": version_of(prerequisites.COMPILER.name),
         "CMake": version_of("cmake"),
         "Python": f"{platform.python_version()}, {sys.executable}",
         "packages": libraries(),
-        "nvcc": version_of(machine.find_nvcc(), "release"),
-        "GPU": machine.gpu_name(),
+        "nvcc": version_of(gpu.find_nvcc(), "release"),
+        "GPU": gpu.name(),
         "back end": backend(),
-        "builds in": str(paths.build_root()),
+        "kit": kit.identify(),
+        "builds in": str(paths.output_dir()),
         "data": data(),
         "sandbox": f"{obstacle} (only grading needs it)" if obstacle else "bubblewrap works",
     }

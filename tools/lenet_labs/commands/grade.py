@@ -8,10 +8,10 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from lenet_labs import files, machine, paths, terminal
+from lenet_labs import build, files, paths, terminal
 from lenet_labs.errors import SUCCESS, UserError
 from lenet_labs.grading import examiner, gradescope, roster, scheme
-from lenet_labs.grading.marking import Marker
+from lenet_labs.grading.marking import Marked, Marker
 from lenet_labs.grading.pages import ClassBook
 
 
@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("submissions", type=Path, metavar="SUBMISSIONS")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
     parser.add_argument(
-        "--jobs", type=int, default=machine.core_count(), help="checks at once (default: all cores)"
+        "--jobs", type=int, default=build.core_count(), help="checks at once (default: all cores)"
     )
     parser.add_argument(
         "--decimal-comma",
@@ -37,10 +37,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     scheme.add_arguments(parser)
 
 
+def troubles_of(student: Marked) -> list[str]:
+    return [
+        terminal.printable(f"{student.name}, {mark.exercise.name}: {mark.verdict.text}")
+        for mark in student.unchecked
+    ]
+
+
+def require_none(troubles: list[str], consequence: str) -> None:
+    if troubles:
+        count = terminal.plural(len(troubles), "answer")
+        raise UserError("\n  ".join([f"the grader failed on {count}, so {consequence}.", *troubles]))
+
+
 def grade_class(args: argparse.Namespace, marking: scheme.Scheme) -> None:
     if args.output.resolve() == args.submissions.resolve() or args.output.is_file():
         raise UserError(f"{args.output}: give -o a folder of its own")
     book = ClassBook(args.output, marking)
+    troubles = []
     with roster.students_in(args.submissions, args.output) as students:
         cache = args.output / ".cache"
         marker = Marker(marking, cache, jobs=args.jobs, sandboxed=not args.no_sandbox)
@@ -51,9 +65,11 @@ def grade_class(args: argparse.Namespace, marking: scheme.Scheme) -> None:
             remark = f"  ({terminal.plural(len(notes), 'note')})" if notes else ""
             name = terminal.printable(student.name)
             print(f"{student.total:>7g} / {marking.total:g}  {name}{remark}")
+            troubles += troubles_of(student)
     book.finish(decimal_comma=args.decimal_comma)
     print(f"\nMarks: {paths.display(args.output / 'grades.csv')}")
     print(f"The class, with a link to each student: {paths.display(args.output / 'index.html')}")
+    require_none(troubles, "their cells in grades.csv are empty. Run the same command again")
 
 
 def grade_for_gradescope(args: argparse.Namespace, marking: scheme.Scheme) -> None:
@@ -61,6 +77,7 @@ def grade_for_gradescope(args: argparse.Namespace, marking: scheme.Scheme) -> No
     with TemporaryDirectory() as cache:
         marker = Marker(marking, Path(cache), jobs=args.jobs, sandboxed=not args.no_sandbox)
         (student,) = marker.mark([roster.one_student(args.submissions)])
+    require_none(troubles_of(student), "no results were written")
     files.write_json(args.output, gradescope.results(student))
 
 

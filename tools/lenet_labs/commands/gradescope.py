@@ -2,8 +2,6 @@
 
 import argparse
 import json
-import stat
-import zipfile
 from pathlib import Path
 
 from lenet_labs import files, paths, terminal
@@ -20,8 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def autograder_files(marking: scheme.Scheme) -> dict[str, bytes]:
-    """The two scripts, the options of `grade`, and a workspace that can grade."""
-    course = contents.generate(also=contents.GRADING)
+    """The two scripts, the options of `grade`, and a workspace to grade with."""
+    course = contents.generate()
     course[paths.WORKSPACE_MARKER] = json.dumps(writing.marker_for(course).as_json()).encode()
     return {
         **{script.name: script.read_bytes() for script in sorted(SCRIPTS.iterdir())},
@@ -32,12 +30,7 @@ def autograder_files(marking: scheme.Scheme) -> dict[str, bytes]:
 
 def run(args: argparse.Namespace) -> int:
     marking = scheme.from_arguments(args)
-    with files.replacing(args.output) as temporary, zipfile.ZipFile(temporary, "w") as archive:
-        for name, content in autograder_files(marking).items():
-            entry = zipfile.ZipInfo(name)
-            mode = 0o755 if contents.is_executable(content) else 0o644
-            entry.external_attr = (stat.S_IFREG | mode) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    files.write_atomically(args.output, contents.zipped(autograder_files(marking)))
     count = terminal.plural(len(marking.points), "exercise")
     print(f"Wrote {paths.display(args.output)}: {count}, {marking.total:g} points.")
     return SUCCESS

@@ -15,14 +15,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o",
         "--output",
         type=Path,
-        default=paths.build_root() / "handouts",
+        default=paths.output_dir() / "handouts",
         metavar="DIR",
         help="where to write the pages (default: %(default)s)",
     )
 
 
 def run(args: argparse.Namespace) -> int:
-    folder = paths.ROOT / "handouts"
+    folder = paths.HOME / "handouts"
     sources = sorted(folder.glob("*.md"))
     if not sources:
         raise UserError(f"{folder}: there is no Markdown file here")

@@ -9,7 +9,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from lenet_labs import build, files, mnist, paths, safetensors_file, terminal
+from lenet_labs import backends, files, mnist, paths, safetensors_file, terminal
 from lenet_labs.errors import SUCCESS, UserError
 from lenet_labs.importing import described, guessed, keras_layers, reading
 from lenet_labs.importing.plan import MNIST_SIZE, ImageSize, Plan, to_tensors
@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="or OUT.bin for the 1012 format (default: MODEL's name, in this folder)",
     )
     parser.add_argument("--data", type=Path, metavar="DIR", help="test images, for the accuracy")
-    build.add_backend_argument(parser)
+    backends.add_argument(parser)
     unsaid = parser.add_argument_group("what the file may not say")
     unsaid.add_argument("--activation", choices=guessed.ACTIVATIONS)
     unsaid.add_argument("--pooling", choices=guessed.POOLINGS)

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lenet_labs import build, idx_file, paths, pictures, terminal
+from lenet_labs import backends, idx_file, paths, pictures, terminal
 from lenet_labs.errors import BAD_CALL, SUCCESS, UserError
 from lenet_labs.lenet_program import LenetProgram
 
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--mean-bias", action="store_true", help="average a 1012 file's biases")
     parser.add_argument("--engine", choices=("auto", "cpu", "kernels", "fused"), default="auto")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    build.add_backend_argument(parser)
+    backends.add_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -14,7 +14,7 @@ import signal
 from pathlib import Path
 from typing import NoReturn
 
-from lenet_labs import build, catalogue, mnist, paths
+from lenet_labs import backends, catalogue, mnist, paths, programs
 from lenet_labs.errors import UserError
 
 FOREIGN_WEIGHTS = (".h5", ".hdf5", ".keras", ".npz", ".pt", ".pth")
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_own_options(parser: argparse.ArgumentParser) -> None:
-    build.add_backend_argument(parser)
+    backends.add_argument(parser)
     mode = parser.add_mutually_exclusive_group()
     for option, variant in (("--checked", "checked"), ("--profile", "profiled")):
         mode.add_argument(
@@ -49,7 +49,8 @@ def parse_arguments(parser: argparse.ArgumentParser, arguments: list[str]) -> ar
     if any(word.lower().endswith(".cu") for word in rest):
         return parse_for_file(parser.prog, arguments)
     parser.parse_args([*rest[:1]])  # gives the help, or says that the target is missing
-    raise UserError(f"cannot run `{rest[0]}`: give matrix, conv, lenet or a file ending in .cu")
+    labs = ", ".join(lab.alias for lab in catalogue.labs())
+    raise UserError(f"cannot run `{rest[0]}`: give {labs} or a file ending in .cu")
 
 
 def parse_for_file(prog: str, arguments: list[str]) -> argparse.Namespace:
@@ -74,14 +75,11 @@ def refuse_foreign_weights(arguments: list[str]) -> None:
 
 def run_lab(args: argparse.Namespace) -> NoReturn:
     refuse_foreign_weights(args.passed_on)
-    name, backend = catalogue.find_lab(args.target).program, args.backend
-    if args.variant:
-        if backend == "cuda":
-            raise UserError(
-                "--checked and --profile need the simulator; a GPU has compute-sanitizer and ncu"
-            )
-        name, backend = f"{name}_{args.variant}", "sim"
-    program = build.program(name, backend)
+    if args.variant and args.backend == "cuda":
+        raise UserError(
+            "--checked and --profile need the simulator; a GPU has compute-sanitizer and ncu"
+        )
+    program = programs.get(args.target, "sim" if args.variant else args.backend, args.variant)
     restore_signals()
     os.execve(program, [program, *args.passed_on], mnist.environment())
 

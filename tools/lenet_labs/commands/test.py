@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from lenet_labs import build, machine, paths
+from lenet_labs import backends, build, paths
 from lenet_labs.errors import SUCCESS, WORK_IS_WRONG
 
 
@@ -21,7 +21,7 @@ class Outcome(NamedTuple):
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    build.add_backend_argument(parser)
+    backends.add_argument(parser)
     parser.add_argument("--full", action="store_true", help="add the long tests")
     parser.add_argument("-k", metavar="WORD", help="only the tests with WORD in their name")
 
@@ -61,15 +61,19 @@ def summary(outcomes: list[Outcome]) -> str:
 
 
 def run(args: argparse.Namespace) -> int:
-    backend = build.resolve_backend(args.backend)
+    backend = backends.resolve(args.backend)
     build.configure(backend, again=True)  # Catch2 may have been installed since the last time
-    folder = build.build(["all", "cpp_tests"], backend)
+    folder = build.build(["all", "cpp_tests"], backend, "everything")
     for variable in ("LENET_DATA", "LENET_FIXTURES"):  # the tests run in other folders
         if os.environ.get(variable):
             os.environ[variable] = os.path.abspath(os.environ[variable])
 
+    # pytest 6 does not read this from pyproject.toml.
+    search = [paths.ROOT / "tools", paths.ROOT / "tests" / "python", os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(str(each) for each in search if each)
+
     ctest = ["ctest", "--test-dir", str(folder), "--output-on-failure", "--progress"]
-    ctest += ["--parallel", str(machine.core_count())]
+    ctest += ["--parallel", str(build.core_count())]
     pytest = [sys.executable, "-m", "pytest", "tests/python", "-q", f"--backend={backend}"]
     pytest += ["-o", f"cache_dir={paths.build_root() / 'pytest'}"]
     if args.full:

@@ -5,31 +5,21 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from lenet_labs import files, paths
+from lenet_labs import files, kit, paths
 from lenet_labs.grading.verdict import Verdict
 
 FORMAT = 1
 
-# All that a verdict depends on, besides the student's file. Points are no part of it.
-_CHECKING_CODE = (
-    "cmake/*",
-    "common/**/*",
-    "labs/*/checks/**/*",
-    "labs/*/exercises/exercises.hpp",
-    "labs/*/table.cpp",
-    "tools/lenet_labs/checking/*.py",
-    "tools/lenet_labs/grading/*.py",
-)
-
+# With the kit, all that a verdict depends on besides the answer. Points are no part of it.
+_CHECKING_CODE = ("answers.py", "compiler*.py", "checking/*.py", "grading/*.py")
 
 class Cache:
     def __init__(self, folder: Path, conditions: object) -> None:
         """`conditions` is whatever else could change a verdict, such as the seed."""
         self._folder = folder
-        self._course = hashlib.sha256(repr((FORMAT, conditions)).encode())
-        for pattern in _CHECKING_CODE:
-            for path in sorted(filter(Path.is_file, paths.ROOT.glob(pattern))):
-                self._course.update(path.read_bytes())
+        found = (path for pattern in _CHECKING_CODE for path in paths.PACKAGE.glob(pattern))
+        code = [path.read_bytes() for path in sorted(found)]
+        self._course = hashlib.sha256(repr((FORMAT, conditions, kit.identify(), code)).encode())
         folder.mkdir(parents=True, exist_ok=True)
 
     def key(self, *answer: object) -> str:

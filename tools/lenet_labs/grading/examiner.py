@@ -1,4 +1,4 @@
-"""Checks one untrusted file: in a sandbox, under the watchdog, in a folder of its own."""
+"""Checks one untrusted answer: in a sandbox, under the watchdog, in a folder of its own."""
 
 import functools
 import os
@@ -10,15 +10,15 @@ from lenet_labs import bubblewrap, checking, files, paths, prerequisites
 from lenet_labs.catalogue import Exercise
 from lenet_labs.errors import UserError
 from lenet_labs.grading import verdict
+from lenet_labs.grading.submission import Headers
 from lenet_labs.grading.verdict import Verdict
-from lenet_labs.grading.watchdog import Watchdog
+from lenet_labs.grading.watchdog import LimitError, Watchdog
 
-KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH")
+KEPT_VARIABLES = ("PATH", "CXX", "LD_LIBRARY_PATH")
 
 
 def require_sandbox() -> None:
-    if not prerequisites.SANDBOX.is_met():
-        prerequisites.install([prerequisites.SANDBOX.package])
+    prerequisites.require([prerequisites.SANDBOX])
     if obstacle := bubblewrap.obstacle():
         raise UserError(
             f"{obstacle}. Submissions are untrusted, so nothing was graded. "
@@ -32,21 +32,27 @@ class Examiner:
     seed: int
     sandboxed: bool
 
-    def examine(self, exercise: Exercise, text: str) -> Verdict:
-        with TemporaryDirectory(prefix="lenet-labs-", ignore_cleanup_errors=True) as folder:
-            source, scratch = Path(folder, exercise.path.name), Path(folder, "scratch")
-            source.write_text(text, encoding="utf-8")
-            scratch.mkdir()
-            sandbox = functools.partial(self._confined, source, scratch)
-            with Watchdog(scratch) as watchdog:
-                try:
-                    result = checking.check_exercise(
-                        self.toolchain, exercise, source, self.seed, scratch, sandbox
-                    )
-                except (UserError, OSError, ValueError) as error:
-                    # It can wreck its own folder, which must cost it this exercise and no more.
-                    return verdict.stopped(watchdog.complaint or str(error))
-            return verdict.stopped(watchdog.complaint) if watchdog.complaint else verdict.of(result)
+    def examine(self, exercise: Exercise, text: str, headers: Headers = ()) -> Verdict:
+        """If the trouble is not the answer's, such as a full disk, the status is UNCHECKED."""
+        try:
+            with TemporaryDirectory(prefix="lenet-labs-", ignore_cleanup_errors=True) as folder:
+                for place, content in ((exercise.relative_path, text), *headers):
+                    files.write_if_changed(Path(folder, "sent", place), content.encode())
+                return self._check(exercise, Path(folder, "sent"), Path(folder, "scratch"))
+        except (UserError, OSError, ValueError) as error:
+            return verdict.unchecked(str(error))
+
+    def _check(self, exercise: Exercise, sent: Path, scratch: Path) -> Verdict:
+        scratch.mkdir()
+        source, sandbox = sent / exercise.relative_path, functools.partial(self._confined, scratch)
+        try:
+            with Watchdog(scratch):
+                result = checking.check_exercise(
+                    self.toolchain, exercise, source, self.seed, scratch, sandbox
+                )
+        except LimitError as error:
+            return verdict.stopped(str(error))
+        return verdict.of(result)
 
     def try_on_own_file(self, exercise: Exercise) -> None:
         """A compiler that the sandbox hides must stop the grading, and not give everyone zero."""
@@ -54,12 +60,11 @@ class Examiner:
         if own.status not in ("pass", "todo"):
             raise UserError(f"the course's own file fails, so nothing was graded:\n{own.text}")
 
-    def _confined(self, source: Path, scratch: Path, command: list[str]) -> list[str]:
+    def _confined(self, scratch: Path, command: list[str]) -> list[str]:
         """The instructor's variables may hold passwords. Those that a check adds pass through."""
         dropped = [name for name in os.environ if name not in KEPT_VARIABLES and name]
         line = ["env", *(f"--unset={name}" for name in dropped)]
         line += [f"--chdir={scratch}", f"TMPDIR={scratch}", "LC_ALL=C"]
         if self.sandboxed:
-            readable = [*self.toolchain.readable, source]
-            line += bubblewrap.arguments(readable, [scratch], hidden=[paths.ROOT])
+            line += bubblewrap.arguments(self.toolchain.readable, [scratch], hidden=[paths.ROOT])
         return line + command

@@ -41,6 +41,11 @@ class Marked:
     def total(self) -> float:
         return round(sum(mark.points for mark in self.marks), 2)
 
+    @property
+    def unchecked(self) -> list[Mark]:
+        """Those that have no verdict, through no known fault of the student's."""
+        return [mark for mark in self.marks if mark.status == verdict.UNCHECKED]
+
 
 class Marker:
     def __init__(self, scheme: Scheme, cache: Path, *, jobs: int, sandboxed: bool) -> None:
@@ -48,60 +53,67 @@ class Marker:
         self._cache = Cache(cache, (scheme.seed, sandboxed))
         self._jobs = jobs
         self._sandboxed = sandboxed
+        self._unchecked: dict[str, Verdict] = {}  # not cached, so that the next run tries again
 
     def mark(self, students: Sequence[Student]) -> Iterator[Marked]:
         """Reads every submission, checks each distinct file once, then marks student by student."""
         with TemporaryDirectory(prefix="lenet-labs-") as folder:
             spool = Path(folder)
-            unchecked: dict[str, Exercise] = {}
+            new: dict[str, Exercise] = {}
             for number, student in enumerate(students):
                 terminal.status(f"Reading submission {number + 1} of {len(students)}")
                 sent = submission.collect(student.uploads, self._scheme.exercises)
                 (spool / str(number)).write_bytes(pickle.dumps(sent))
-                unchecked |= self._spool_new_files(sent, spool)
+                new |= self._spool_new_files(sent, spool)
             terminal.status("")
             terminal.note(
                 f"{terminal.plural(len(students), 'student')}, "
-                f"{terminal.plural(len(unchecked), 'new file')} to check"
+                f"{terminal.plural(len(new), 'new file')} to check"
             )
-            if unchecked:
-                self._check(unchecked, spool)
+            if new:
+                self._check(new, spool)
             for number, student in enumerate(students):
                 sent = pickle.loads((spool / str(number)).read_bytes())
                 marks = [self._mark(exercise, sent) for exercise in self._scheme.exercises]
                 yield Marked(student.name, sent, marks)
 
     def _key(self, exercise: Exercise, source: Source) -> str:
-        return self._cache.key(exercise.name, exercise.needs, source.text)
+        return self._cache.key(exercise.name, source.text, source.headers)
 
     def _spool_new_files(self, sent: Submission, spool: Path) -> dict[str, Exercise]:
         new = {}
         for name, source in sent.sources.items():
             exercise = catalogue.find_exercise(name)
             if (key := self._key(exercise, source)) not in self._cache:
-                (spool / key).write_bytes(source.text.encode())
+                (spool / key).write_bytes(pickle.dumps(source))
                 new[key] = exercise
         return new
 
-    def _check(self, unchecked: dict[str, Exercise], spool: Path) -> None:
+    def _check(self, new: dict[str, Exercise], spool: Path) -> None:
         labs = dict.fromkeys(map(catalogue.lab_of, self._scheme.exercises))
         examiner = Examiner(checking.prepare(labs, "sim"), self._scheme.seed, self._sandboxed)
         examiner.try_on_own_file(self._scheme.exercises[0])
 
         def examine(key: str) -> Verdict:
-            return examiner.examine(unchecked[key], (spool / key).read_bytes().decode())
+            source: Source = pickle.loads((spool / key).read_bytes())
+            return examiner.examine(new[key], source.text, source.headers)
 
         pool = ThreadPoolExecutor(self._jobs)
         try:
-            keys = {pool.submit(examine, key): key for key in unchecked}
+            keys = {pool.submit(examine, key): key for key in new}
             # Only this thread stores verdicts: after Ctrl-C, those of killed checks are false.
             for future in terminal.track(as_completed(keys), len(keys), "Checking"):
-                self._cache[keys.pop(future)] = future.result()
+                found = future.result()
+                store = self._unchecked if found.status == verdict.UNCHECKED else self._cache
+                store[keys.pop(future)] = found
         finally:
             pool.shutdown(cancel_futures=True)
 
     def _mark(self, exercise: Exercise, sent: Submission) -> Mark:
         source = sent.sources.get(exercise.name)
-        found = self._cache[self._key(exercise, source)] if source else verdict.NO_FILE
+        found = verdict.NO_FILE
+        if source:
+            key = self._key(exercise, source)
+            found = self._unchecked.get(key) or self._cache[key]
         points = self._scheme.mark(exercise.name, found.status, found.right_at_own_size)
         return Mark(exercise, source, found, points, self._scheme.points[exercise.name])

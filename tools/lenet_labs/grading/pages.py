@@ -31,6 +31,7 @@ STATUS_WORDS = {
     "build-error": "does not compile",
     "todo": "not started",
     "missing": "no file",
+    "unchecked": "no mark yet",
 }
 
 
@@ -94,7 +95,7 @@ def _write(path: Path, template: str, **values: object) -> None:
 class Row(NamedTuple):
     name: str
     page: str
-    points: list[float]
+    points: list[float | None]  # None where the grader failed
     total: float
     notes: list[str]
 
@@ -114,8 +115,11 @@ class ClassBook:
         page = self._page_name(student.name)
         (self.folder / page).parent.mkdir(exist_ok=True)
         _write(self.folder / page, "student.html", student=student, scheme=self.scheme)
-        points = [mark.points for mark in student.marks]
-        self.rows.append(Row(student.name, page, points, student.total, student.submission.notes))
+        unchecked = student.unchecked
+        points = [None if mark in unchecked else mark.points for mark in student.marks]
+        notes = [f"{mark.exercise.name} has no mark yet." for mark in unchecked]
+        notes += student.submission.notes
+        self.rows.append(Row(student.name, page, points, student.total, notes))
         for mark in student.marks:
             self.statuses[mark.exercise.name, mark.status] += 1
             for cause, example in mark.verdict.causes.items():

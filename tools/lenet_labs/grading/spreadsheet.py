@@ -15,11 +15,15 @@ def as_text(name: str) -> str:
 def write(
     path: Path,
     exercises: Sequence[str],
-    rows: Iterable[tuple[str, Sequence[float]]],
+    rows: Iterable[tuple[str, Sequence[float | None]]],
     *,
     decimal_comma: bool = False,
 ) -> None:
-    def number(value: float) -> str:
+    """A mark of None leaves its cell empty, and the total's."""
+
+    def number(value: float | None) -> str:
+        if value is None:
+            return ""
         return f"{round(value, 2):.10g}".replace(".", "," if decimal_comma else ".")
 
     # Without the byte order mark of utf-8-sig, Excel garbles accents.
@@ -30,4 +34,5 @@ def write(
         writer = csv.writer(file, delimiter=";" if decimal_comma else ",")
         writer.writerow(["student", *exercises, "total"])
         for student, marks in rows:
-            writer.writerow([as_text(student), *map(number, marks), number(sum(marks))])
+            total = None if None in marks else sum(filter(None, marks))
+            writer.writerow([as_text(student), *map(number, marks), number(total)])

@@ -1,13 +1,13 @@
-"""Finds the exercises and the report among whatever one student sent, and takes nothing else."""
+"""Finds the answers and the report among whatever one student sent, and takes nothing else."""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from lenet_labs import catalogue, files
+from lenet_labs import answers, catalogue, files
 from lenet_labs.grading import tree
 from lenet_labs.grading.tree import File, Folder, Node, UnreadableError
 from lenet_labs.workspace import report
@@ -24,7 +24,7 @@ _ARCHIVE = re.compile(r"\.(zip|rar|7z|tgz|tar(\.[a-z0-9]+)?)$", re.IGNORECASE)
 # conv2d.cu, Conv2D.CU, conv2d-1.cu (sent again), "conv2d (1).cu", "conv2d copy.cu", conv2d.cu.txt
 _FILE_NAME = re.compile(
     r"(?P<stem>.+?)(-(?P<again>\d{1,3}))?(?P<copy> *\(\d+\)|[ -]+cop(y|ie)( \d+)?)? *"
-    r"(?P<suffix>\.cu|\.md)(\.txt)?"
+    r"(?P<suffix>\.cu|\.md|\.h|\.hpp|\.cuh)(\.txt)?"
 )
 
 
@@ -39,9 +39,13 @@ class Candidate(NamedTuple):
     order: int
 
 
+Headers = tuple[tuple[str, str], ...]  # each one's place in a workspace, and its text
+
+
 class Source(NamedTuple):
     path: str  # within the submission
     text: str
+    headers: Headers = ()
 
 
 @dataclass
@@ -52,7 +56,7 @@ class Submission:
     notes: list[str] = field(default_factory=list)  # what the instructor should know
 
     def note(self, text: str) -> None:
-        if len(self.notes) < MAX_NOTES:
+        if len(self.notes) < MAX_NOTES and text not in self.notes:
             self.notes.append(text)
 
 
@@ -152,6 +156,27 @@ def _choose(candidates: Sequence[Candidate], submission: Submission) -> Source |
     return Source(str(best.path), text)
 
 
+def _with_headers(
+    exercise: catalogue.Exercise,
+    source: Source,
+    found: dict[str, list[Candidate]],
+    submission: Submission,
+) -> Source:
+    def read(path: Path) -> str | None:
+        # A platform may have flattened the folders, which leaves a header beside its exercise.
+        namesakes = found.get(_plain_name(path.name), [])
+        for folder in (path.parent, Path(source.path).parent):
+            if there := [each for each in namesakes if each.path.parent == folder]:
+                latest = max(each.order for each in there)
+                exact = [each for each in there if (each.path, each.order) == (path, latest)]
+                chosen = _choose(exact or there, submission)
+                return chosen.text if chosen else None
+        return None
+
+    _, *headers = answers.gather(exercise, Path(source.path), source.text, read)
+    return source._replace(headers=tuple((str(each.place), each.text) for each in headers))
+
+
 def _take_report(found: dict[str, list[Candidate]], submission: Submission) -> None:
     chosen = _choose(found.get(report.NAME.lower(), ()), submission)
     if chosen is None:
@@ -184,7 +209,7 @@ def collect(uploads: Sequence[Upload], exercises: Sequence[catalogue.Exercise]) 
                 )
         for exercise in exercises:
             if source := _choose(found.get(exercise.path.name, ()), submission):
-                submission.sources[exercise.name] = source
+                submission.sources[exercise.name] = _with_headers(exercise, source, found, submission)
         _take_report(found, submission)
     if not submission.sources:
         submission.note("No exercise file was found in this submission.")

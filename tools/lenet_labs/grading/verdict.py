@@ -9,6 +9,7 @@ from lenet_labs.checking import Result, report
 from lenet_labs.grading import matrices
 
 MISSING = "missing"
+UNCHECKED = "unchecked"  # the grader itself failed
 MAX_REMARK = 1000
 
 
@@ -20,7 +21,7 @@ class Remark(TypedDict):
 
 @dataclass(frozen=True)
 class Verdict:
-    status: str  # a check's, or MISSING
+    status: str  # a check's, or MISSING, or UNCHECKED
     text: str  # as ./lab check would say it
     right_at_own_size: bool = False
     case: str = ""
@@ -33,6 +34,11 @@ class Verdict:
 
 
 NO_FILE = Verdict(MISSING, "No file of this name was found in the submission.")
+
+
+def unchecked(trouble: str) -> Verdict:
+    message = f"It could not be checked, and has no mark yet: {trouble[:MAX_REMARK]}"
+    return Verdict(UNCHECKED, message, remarks=[Remark(line=0, severity="error", message=message)])
 
 
 def stopped(complaint: str) -> Verdict:

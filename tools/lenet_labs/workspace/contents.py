@@ -1,94 +1,142 @@
-"""What a workspace holds. Only what is listed here reaches a student."""
+"""What a student is given. Only what is listed here reaches them, or a wheel."""
 
-from collections.abc import Iterator, Sequence
+import io
+import os
+import re
+import zipfile
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from lenet_labs import files, paths
+from lenet_labs import catalogue, files, paths, table
+from lenet_labs.catalogue import Lab
+from lenet_labs.errors import UserError
 from lenet_labs.workspace import stubs
 
 TEMPLATE = Path(__file__).parent / "template"
+REPORT = "handouts/REPORT.md"
 
-SHARED = (
+# What every workspace shows, as patterns under the course's root.
+SHOWN = (
     "lab",
-    "CMakeLists.txt",
     "LICENSE",
     "environment.yml",
     ".clang-format",
-    ".devcontainer",
-    "assets",
-    "cmake",
-    "common",
-    "docs/checks.md",
-    "docs/formats.md",
-    "docs/install.md",
-    "docs/labs.md",
-    "docs/simulator.md",
-    "docs/students.md",
-    "examples",
-    "handouts",
-    "labs",
-    "notebooks",
-    "tools/main.py",
-    "tools/lenet_labs",
+    ".devcontainer/devcontainer.json",
+    "assets/digits/[0-9].png",
+    "assets/digits/t10k-*-ubyte",
+    "assets/weights/mnist.safetensors",
+    "common/core/hash.hpp",
+    "common/exercise/prelude.hpp",
+    *(f"common/reference/{name}.hpp" for name in ("matrix", "layers", "learning", "shapes")),
+    *(f"docs/{name}.md" for name in ("checks", "formats", "install", "labs", "simulator", "students")),
+    "examples/hello.cu",
+    "examples/missing_guard.cu",
+    "handouts/00_setup.md",
+    "notebooks/run_on_gpu.ipynb",
+    "notebooks/train_keras.ipynb",
 )
-GRADING = ("tools/lenet_labs/commands/grade.py", "tools/lenet_labs/grading")
-INSTRUCTOR_ONLY = (
-    *GRADING,
-    "cmake/install.cmake",
-    "cmake/lenet-labs.in",
-    "labs/03_lenet/engines/fused",
-    "tools/lenet_labs/benchmark",
-    "tools/lenet_labs/commands/bench.py",
-    "tools/lenet_labs/plots/bench.py",
-    "tools/lenet_labs/commands/gradescope.py",
-    "tools/lenet_labs/commands/start.py",
-    "tools/lenet_labs/commands/test.py",
-    "tools/lenet_labs/plots/bench.py",
-    "tools/lenet_labs/workspace/contents.py",
-    "tools/lenet_labs/workspace/stubs.py",
-    "tools/lenet_labs/workspace/template",
-    "tools/lenet_labs/workspace/writing.py",
+# What the kit is built from, besides each lab.toml.
+KIT_SOURCES = (
+    "CMakeLists.txt",
+    *(f"cmake/{name}.cmake" for name in ("backend", "kit", "lab")),
+    *(f"cmake/{name}" for name in ("compile-exercise.in", "link-program.in", "exports.map")),
+    "cmake/try_kernel.cu",
+    "common/check/runner/tick.cu",
+    "labs/*/engines/kernels/given.cu",
+    *(
+        f"{folder}/**/{name}"
+        for folder in ("common", "labs")
+        for name in ("CMakeLists.txt", "*.cpp", "*.hpp", "*.h")
+    ),
 )
-# A workspace's name for a file, and where the course keeps it.
-RENAMED = {
-    "README.md": TEMPLATE / "README.md",
-    ".gitignore": TEMPLATE / "gitignore",
-    ".gitattributes": TEMPLATE / "gitattributes",
-    "REPORT.md": paths.ROOT / "handouts" / "REPORT.md",
-}
-
-SOURCE_SUFFIXES = (".cu", ".cuh", ".cpp", ".hpp", ".h")
-# An editor's backup of an exercise holds its solution, and so does an object file.
-STRAY_FILES = ("*~", "#*#", ".*.sw?", "*.orig", "*.rej", "*.bak", "*.o", "*.cu.*", ".DS_Store")
-STRAY_FOLDERS = ("__pycache__", "build", ".ipynb_checkpoints")
+NOT_IN_THE_KIT = re.compile(r"/fused/|/exercises/(?!exercises\.hpp$)")
+COMMANDS = ("**/*.py", "**/*.css", "**/*.html", "*/*.hpp", "grading/autograder/*")
 
 
-def _files_under(path: Path, left_out: set[Path]) -> Iterator[Path]:
-    if path in left_out or path.name in STRAY_FOLDERS or any(map(path.match, STRAY_FILES)):
-        return
-    if path.is_dir():
-        for child in sorted(path.iterdir()):
-            yield from _files_under(child, left_out)
-    elif path.is_file():
-        yield path
+def _read(root: Path, patterns: Iterable[str]) -> dict[str, bytes]:
+    found = sorted(path for pattern in patterns for path in root.glob(pattern) if path.is_file())
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in found}
 
 
-def _for_students(path: Path) -> bytes:
-    if path.suffix in SOURCE_SUFFIXES:
-        return stubs.make_stub(files.read_text(path), paths.display(path)).encode()
-    return path.read_bytes()
+def _kit_sources(root: Path) -> dict[str, bytes]:
+    sources = _read(root, KIT_SOURCES)
+    return {name: text for name, text in sources.items() if not NOT_IN_THE_KIT.search(name)}
 
 
-def generate(also: Sequence[str] = ()) -> dict[str, bytes]:
-    """Each file of a new workspace by its relative path, plus the INSTRUCTOR_ONLY parts `also`."""
-    left_out = {paths.ROOT / name for name in INSTRUCTOR_ONLY if name not in also}
-    left_out.update(RENAMED.values())
-    sources = {
-        path.relative_to(paths.ROOT).as_posix(): path
-        for name in SHARED
-        for path in _files_under(paths.ROOT / name, left_out)
+def kit_id(root: Path) -> str:
+    """A change to an exercise's points or hints leaves it as it is."""
+    tables = [table.generated(lab) for lab in catalogue.all_labs(root)]
+    return files.digest(_kit_sources(root), tables)
+
+
+def _kit() -> dict[str, bytes]:
+    sources = _kit_sources(paths.ROOT)
+    for name, content in sources.items():
+        if stubs.has_marker(files.decode_text(content)):
+            raise UserError(f"{name} has a solution's marker, and only an exercise may")
+    others = _read(paths.ROOT, ["labs/*/lab.toml", "tools/main.py"])
+    return sources | others | {paths.KIT_ID: kit_id(paths.ROOT).encode()}
+
+
+def _kit_archive() -> bytes:
+    """The kit's source, commands included, as a zip that Python can run. See tools/main.py."""
+    packed = _kit()
+    for name, content in _read(paths.PACKAGE, COMMANDS).items():
+        if not name.startswith(("course/", "benchmark/")):
+            packed[f"tools/lenet_labs/{name}"] = content
+    packed["__main__.py"] = packed["tools/main.py"]
+    packed["archive-id"] = files.digest(packed).encode()
+    return zipped(packed)
+
+
+def zipped(contents: dict[str, bytes]) -> bytes:
+    """With no dates, so that the same files always give the same zip."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in contents.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = (0o100755 if is_executable(content) else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _with_figures(pages: Sequence[str]) -> dict[str, bytes]:
+    """Handouts, and the pictures and data that they link to."""
+    names = list(pages)
+    for page in pages:
+        links = re.findall(r"\]\(([\w/-]+\.(?:svg|png|jpg|json))\)", files.read_text(paths.ROOT / page))
+        names += [os.path.join(os.path.dirname(page), link) for link in links]
+    return _read(paths.ROOT, names)
+
+
+def _shown(labs: Sequence[Lab]) -> dict[str, bytes]:
+    pages = ["handouts/00_setup.md", *(page for lab in labs for page in (lab.handout, *lab.reading))]
+    shown = _read(paths.ROOT, SHOWN) | _with_figures(pages)
+    for exercise in (exercise for lab in labs for exercise in lab.exercises):
+        stub = stubs.make_stub(files.read_text(exercise.path), paths.display(exercise.path))
+        shown[exercise.relative_path.as_posix()] = stub.encode()
+    return shown
+
+
+def generate(labs: Sequence[Lab] = ()) -> dict[str, bytes]:
+    """Each file of a new workspace with those labs, or all, by its relative path."""
+    labs = labs or catalogue.labs()
+    programs = " ".join(lab.program for lab in labs).encode()
+    return {
+        **_shown(labs),
+        **{lab.header.as_posix(): table.header(lab).encode() for lab in labs},
+        "CMakeLists.txt": (TEMPLATE / "CMakeLists.txt").read_bytes().replace(b"@LABS@", programs),
+        "README.md": (TEMPLATE / "README.md").read_bytes(),
+        "REPORT.md": (paths.ROOT / REPORT).read_bytes(),
+        ".gitignore": (TEMPLATE / "gitignore").read_bytes(),
+        ".gitattributes": (TEMPLATE / "gitattributes").read_bytes(),
+        paths.KIT_ARCHIVE: _kit_archive(),
     }
-    return {name: _for_students(path) for name, path in (sources | RENAMED).items()}
+
+
+def for_wheel() -> dict[str, bytes]:
+    """The course without its solutions, from which workspaces can still be written."""
+    return _kit() | _shown(catalogue.labs()) | _read(paths.ROOT, [REPORT])
 
 
 def is_executable(content: bytes) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 from lenet_labs import VERSION, files, paths
 from lenet_labs.errors import UserError
 
-FORMAT = 1
+FORMAT = 2  # 1 had all three labs, and the kit as loose files
 
 
 def digest(content: bytes) -> str:
@@ -18,6 +18,7 @@ def digest(content: bytes) -> str:
 @dataclass
 class Marker:
     origin: str  # the copy of the course that wrote the workspace
+    labs: list[str] | None = None  # by folder name; None is all that the course has
     digests: dict[str, str] = field(default_factory=dict)  # of each file, as the course wrote it
     stubs: dict[str, str] = field(default_factory=dict)  # by exercise, for ./lab reset
 
@@ -25,7 +26,10 @@ class Marker:
     def read(cls, workspace: Path) -> "Marker":
         document = files.read_versioned(workspace / paths.WORKSPACE_MARKER, FORMAT)
         return cls(
-            document.get("origin", ""), document.get("digests", {}), document.get("stubs", {})
+            origin=document.get("origin", ""),
+            labs=document.get("labs"),
+            digests=document.get("digests", {}),
+            stubs=document.get("stubs", {}),
         )
 
     def as_json(self) -> dict[str, object]:
@@ -39,7 +43,7 @@ def of_this_workspace(command: str) -> Marker:
     """For the commands that would harm or give away the solutions in the course's own copy."""
     if not paths.in_workspace():
         raise UserError(
-            f"`{command}` is for a workspace, and this is the course, with its solutions. "
+            f"`{command}` is for a workspace, and this is the course itself. "
             f"Make one with {paths.command_name()} start DIR."
         )
-    return Marker.read(paths.ROOT)
+    return Marker.read(paths.HOME)

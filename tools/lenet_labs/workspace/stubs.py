@@ -5,6 +5,7 @@ tell an exercise that was not started from a wrong one. A `// STUB: code` line i
 the code that the stub needs in order to compile.
 """
 
+import difflib
 import re
 
 from lenet_labs.errors import UserError
@@ -15,7 +16,8 @@ _BLOCK = re.compile(
     r"^[ \t]*// SOLUTION END[^\n]*\n?",
     re.MULTILINE | re.DOTALL,
 )
-_MARKER = re.compile(r"SOLUTION\s+(BEGIN|END)")
+_COMMENT_START = re.compile(r"(?://|/\*)\W*([a-z]+)[ \t_-]*([a-z]*)", re.IGNORECASE)
+_MARKERS = ("solutionbegin", "solutionstart", "solutionend", "beginsolution", "endsolution")
 _STUB_LINE = re.compile(r"^([ \t]*)// STUB: ?(.*\n)", re.MULTILINE)
 _COMMENT_OR_LITERAL = re.compile(
     r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.DOTALL
@@ -26,11 +28,19 @@ def solution_blocks(source: str) -> list[str]:
     return [block["body"] for block in _BLOCK.finditer(source)]
 
 
+def has_marker(source: str) -> bool:
+    """Whether a comment starts with a marker, or with words that were surely meant as one."""
+    return bool(re.search(r"SOLUTION\s+(BEGIN|END)", source)) or any(
+        difflib.get_close_matches(f"{first}{second}".lower(), _MARKERS, cutoff=0.8)
+        for first, second in _COMMENT_START.findall(source)
+    )
+
+
 def make_stub(source: str, name: str) -> str:
-    """`source` without its solutions. A marker that is out of place is refused, never shipped."""
+    """`source` without its solutions. A misplaced or misspelt marker is refused, never shipped."""
 
     def todo(block: re.Match[str]) -> str:
-        if _MARKER.search(block["body"]):
+        if has_marker(block["body"]):
             return block[0]  # refused below
         indent = block["indent"]
         lines = [f"{indent}// TODO: {block['task'] or 'your code goes here'}\n"]
@@ -40,8 +50,11 @@ def make_stub(source: str, name: str) -> str:
         return "".join(lines)
 
     stub = _BLOCK.sub(todo, source)
-    if _MARKER.search(stub):
-        raise UserError(f"{name}: its solution markers do not pair up, each on a line of its own")
+    if has_marker(stub) or "// TODO:" not in stub:
+        raise UserError(
+            f"{name}: its solution markers must be `// SOLUTION BEGIN` and `// SOLUTION END`, "
+            "in pairs, each on a line of its own"
+        )
     return stub
 
 

@@ -2,5 +2,6 @@
 # Gradescope runs this once, to make its image. Grading the stubs installs and builds everything.
 set -eu
 cd "$(dirname "$0")"
+export XDG_CACHE_HOME="$PWD/cache"
 export CMAKE_BUILD_PARALLEL_LEVEL=2 # the container sees more cores than it has memory for
 xargs -a options.txt sh course/lab grade course/labs --no-sandbox --jobs 1 --gradescope -o stubs.json

@@ -1,0 +1,44 @@
+"""The copies of the course that this user has run, whose built kit and Python a workspace can use."""
+
+import contextlib
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from lenet_labs import files, paths
+from lenet_labs.errors import UserError
+
+MOST_REMEMBERED = 10
+
+
+class Install(NamedTuple):
+    root: str
+    python: str
+
+
+def _list_file() -> Path:
+    return paths.cache_dir() / "installs.json"
+
+
+def _remembered() -> list[Install]:
+    try:
+        return [Install(*entry) for entry in files.read_json(_list_file())]
+    except (OSError, TypeError, UserError):
+        return []
+
+
+def remember_this_one() -> None:
+    this, others = Install(str(paths.ROOT), sys.executable), _remembered()
+    if this not in others:
+        with contextlib.suppress(OSError, UserError):  # a workspace can do without
+            paths.cache_dir().mkdir(parents=True, exist_ok=True)
+            files.write_json(_list_file(), [this, *others][:MOST_REMEMBERED])
+
+
+def known() -> list[Install]:
+    """The latest first. Any run of `lenet-labs` makes it known, so the one on the path is run."""
+    if command := shutil.which("lenet-labs"):
+        subprocess.run([command, "--version"], capture_output=True, check=False)
+    return [each for each in _remembered() if Path(each.root).is_dir()]

@@ -1,0 +1,59 @@
+"""What follows from the signatures in a lab's lab.toml: its header, and its table in C++.
+
+common/exercise/table.hpp says what the table does.
+"""
+
+from lenet_labs import files, paths
+from lenet_labs.catalogue import Exercise, Function, Lab
+
+
+def _declarations_name(lab: Lab) -> str:
+    return f"{lab.program}_functions.hpp"
+
+
+def _declarations(lab: Lab) -> str:
+    parts = (f"// {each.name}.cu\n{each.signature.strip()}" for each in lab.exercises)
+    return "\n\n".join(['extern "C" {', *parts, '}  // extern "C"\n'])
+
+
+def header(lab: Lab) -> str:
+    """exercises.hpp as a student has it, with the declarations in the place of their #include."""
+    lines = files.read_text(paths.HOME / lab.header).splitlines(keepends=True)
+    include = f'#include "{_declarations_name(lab)}"'
+    return "".join(_declarations(lab) if line.startswith(include) else line for line in lines)
+
+
+def _quoted(names: tuple[str, ...]) -> str:
+    return "{" + ", ".join(f'"{name}"' for name in names) + "}"
+
+
+def _function_entry(exercise: Exercise, function: Function) -> str:
+    name = function.name
+    return f"""
+extern "C" decltype({name}) student_{name} __attribute__((weak));
+static lab::Entry {name}_entry({exercise.name}_exercise, "{name}", {_quoted(function.parameters)},
+    {name}, student_{name});
+{function.declaration} {{ return {name}_entry({", ".join(function.parameters)}); }}
+"""
+
+
+def _exercise_entry(exercise: Exercise) -> str:
+    name = exercise.name
+    return f"""
+namespace lab::check::{name} {{ Definition define(); }}
+static lab::Exercise {name}_exercise("{name}", {_quoted(exercise.needs)}, lab::check::{name}::define);
+""" + "".join(_function_entry(exercise, function) for function in exercise.functions)
+
+
+def generated(lab: Lab) -> dict[str, str]:
+    """The files that the build needs, by name."""
+    includes = '#include "exercise/entry.hpp"\n#include "exercises/exercises.hpp"\n'
+    for_cmake = [f"set(exercises {' '.join(each.name for each in lab.exercises)})\n"]
+    for exercise in lab.exercises:
+        names = " ".join(function.name for function in exercise.functions)
+        for_cmake.append(f'set(functions_of_{exercise.name} "{names}")\n')
+    return {
+        _declarations_name(lab): _declarations(lab),
+        "table.cpp": includes + "".join(map(_exercise_entry, lab.exercises)),
+        "exercises.cmake": "".join(for_cmake),
+    }
