@@ -25,6 +25,12 @@ def handout_of(exercise):
     return read(paths.ROOT / catalogue.lab_of(exercise).handout)
 
 
+def sections(lab):
+    """The title, in lower case, and the text of each section of a lab's handout."""
+    _, *found = read(paths.ROOT / lab.handout).split("\n## ")
+    return [(text.splitlines()[0].lower().removeprefix("bonus: "), text) for text in found]
+
+
 def links(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", read(page), flags=re.DOTALL)
     return [address for address in re.findall(r"\]\(([^)]+)\)", prose) if "://" not in address]
@@ -58,15 +64,23 @@ def rendered(tmp_path, text, encoding="utf-8"):
 @pytest.mark.parametrize("exercise", catalogue.exercises(), ids=lambda exercise: exercise.name)
 def test_an_exercise_has_the_section_that_it_cites(exercise):
     lab = catalogue.lab_of(exercise)
-    number = lab.exercises.index(exercise) + 1
-    assert f"Handout {lab.number}, section {number}." in read(exercise.path)
+    assert f'Handout {lab.number}, "{exercise.title}".' in read(exercise.path)
 
-    sections = handout_of(exercise).split("\n## ")
-    (section,) = [section for section in sections if section.startswith(f"{number}. ")]
-    assert exercise.title.lower() in section.splitlines()[0].lower()
+    (section,) = [text for title, text in sections(lab) if title == exercise.title.lower()]
     parts = ("](figures/", "**By hand.**", "**Task.**", "**Right when**")
     for part in (*parts, f"`{exercise.name}.cu`", f"./lab check {exercise.name}\n"):
         assert part in section
+
+
+@pytest.mark.parametrize("lab", catalogue.labs(), ids=lambda lab: lab.name)
+def test_the_tasks_come_in_the_order_of_the_exercises(lab):
+    tasks = [title for title, text in sections(lab) if "**Task.**" in text]
+    assert tasks == [exercise.title.lower() for exercise in lab.exercises]
+
+
+@pytest.mark.parametrize("page", [*PAGES, ANSWERS], ids=lambda page: page.name)
+def test_no_section_is_cited_by_a_number(page):
+    assert re.findall(r"\b[Ss]ections?\s+\d+", read(page)) == []
 
 
 @pytest.mark.parametrize("exercise", catalogue.exercises(), ids=lambda exercise: exercise.name)

@@ -5,7 +5,7 @@
 //
 // Let launchMatrixAdd, from the last exercise, do the adding.
 //
-// Handout 1, section 5. Check with: ./lab check device_memory
+// Handout 1, "Take matrices to the GPU and back". Check with: ./lab check device_memory
 #include "exercises.hpp"
 
 void addOnGpu(const float* M1, const float* M2, float* Mout, int n, int p) {

@@ -5,7 +5,7 @@
 //
 // Each cell costs one addition and 12 bytes of traffic, so memory sets the pace.
 //
-// Handout 1, section 4. Check with: ./lab check matrix_add
+// Handout 1, "Add two matrices on the GPU". Check with: ./lab check matrix_add
 #include "exercises.hpp"
 
 __global__ void cudaMatrixAdd(const float* M1, const float* M2, float* Mout, int n, int p) {

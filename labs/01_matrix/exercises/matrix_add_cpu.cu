@@ -2,7 +2,7 @@
 //
 //   M1, M2, Mout   n x p, on the host
 //
-// Handout 1, section 3. Check with: ./lab check matrix_add_cpu
+// Handout 1, "Add two matrices on the CPU". Check with: ./lab check matrix_add_cpu
 #include "exercises.hpp"
 
 void MatrixAdd(float* M1, float* M2, float* Mout, int n, int p) {

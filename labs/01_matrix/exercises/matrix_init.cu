@@ -5,7 +5,7 @@
 // The program has already called srand, once. Each call to rand() then gives the next whole number
 // from 0 to RAND_MAX.
 //
-// Handout 1, section 1. Check with: ./lab check matrix_init
+// Handout 1, "Fill a matrix with random numbers". Check with: ./lab check matrix_init
 #include "exercises.hpp"
 
 void MatrixInit(float* M, int n, int p) {

@@ -5,7 +5,7 @@
 //   Mout    n x p
 //   block   the shape of a block: block.x by block.y threads
 //
-// Handout 1, section 7. Check with: ./lab check matrix_mult
+// Handout 1, "Multiply two matrices on the GPU". Check with: ./lab check matrix_mult
 #include "exercises.hpp"
 
 __global__ void cudaMatrixMult(const float* M1, const float* M2, float* Mout, int n, int k, int p) {

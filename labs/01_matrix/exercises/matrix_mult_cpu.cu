@@ -2,7 +2,7 @@
 //
 //   M1, M2, Mout   n x n, on the host
 //
-// Handout 1, section 6. Check with: ./lab check matrix_mult_cpu
+// Handout 1, "Multiply two matrices on the CPU". Check with: ./lab check matrix_mult_cpu
 #include "exercises.hpp"
 
 void MatrixMult(float* M1, float* M2, float* Mout, int n) {

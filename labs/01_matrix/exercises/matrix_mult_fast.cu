@@ -8,7 +8,7 @@
 // A thread that keeps r x c sums in registers needs only r + c reads for r * c multiply-adds.
 // The sizes may be anything, and the pointers need not be aligned to more than a float.
 //
-// Handout 1, section 10. Check with: ./lab check matrix_mult_fast
+// Handout 1, "Multiply with register tiles". Check with: ./lab check matrix_mult_fast
 #include <cstdint>
 
 #include "exercises.hpp"

@@ -8,7 +8,7 @@
 // memory. Here a block fetches one tile of each matrix, a cell a thread, and every thread uses the
 // whole tile. That divides the global loads by TILE.
 //
-// Handout 1, section 9. Check with: ./lab check matrix_mult_tiled
+// Handout 1, "Multiply through shared memory". Check with: ./lab check matrix_mult_tiled
 #include "exercises.hpp"
 
 constexpr int TILE = 32;

@@ -2,7 +2,7 @@
 //
 //   M   n x p, on the host
 //
-// Handout 1, section 2. Check with: ./lab check matrix_print
+// Handout 1, "Print a matrix". Check with: ./lab check matrix_print
 #include "exercises.hpp"
 
 void MatrixPrint(float* M, int n, int p) {

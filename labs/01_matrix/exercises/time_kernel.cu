@@ -6,7 +6,7 @@
 // event joins the same queue as the kernels, and the device stamps it on getting there. The first
 // launch also loads the kernel's code, so it must not be the one that is timed.
 //
-// Handout 1, section 8. Check with: ./lab check time_kernel
+// Handout 1, "Time a kernel". Check with: ./lab check time_kernel
 #include "exercises.hpp"
 
 float timeMatrixMult(const float* M1, const float* M2, float* Mout, int n, dim3 block) {

@@ -5,7 +5,7 @@
 //   kernels   kernelCount x kernelSize x kernelSize
 //   output    kernelCount x (height - kernelSize + 1) x (width - kernelSize + 1)
 //
-// Handout 2, section 2. Check with: ./lab check conv2d
+// Handout 2, "Convolve an image with several filters". Check with: ./lab check conv2d
 #include "exercises.hpp"
 
 __global__ void cudaConv2D(const float* input, const float* kernels, float* output, int height,

@@ -6,7 +6,7 @@
 // below. All threads of a warp want the same weight at the same time, which is what constant memory
 // is quick at. With 5x5 filters, that turns 50 global loads a thread into fewer than 2.
 //
-// Handout 2, section 6. Check with: ./lab check conv2d_tiled
+// Handout 2, "Convolve through shared and constant memory". Check with: ./lab check conv2d_tiled
 #include "exercises.hpp"
 
 constexpr int TILE = 16;

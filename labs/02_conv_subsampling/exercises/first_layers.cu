@@ -7,7 +7,7 @@
 //   C1_tanh     out   C1_data after launchTanh                  6x28x28
 //   S1_data     out   C1_tanh after launchMeanPool              6x14x14
 //
-// Handout 2, section 5. Check with: ./lab check first_layers
+// Handout 2, "Chain the first layers". Check with: ./lab check first_layers
 #include "exercises.hpp"
 
 void firstLayers(const float* raw_data, const float* C1_kernel, float* C1_data, float* C1_tanh,

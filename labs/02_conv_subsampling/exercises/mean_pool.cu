@@ -4,7 +4,7 @@
 //   input    channels x height x width
 //   output   channels x (height / 2) x (width / 2)
 //
-// Handout 2, section 3. Check with: ./lab check mean_pool
+// Handout 2, "Subsample by 2". Check with: ./lab check mean_pool
 #include "exercises.hpp"
 
 __global__ void cudaMeanPool(const float* input, float* output, int height, int width) {

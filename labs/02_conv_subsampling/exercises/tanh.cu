@@ -3,7 +3,7 @@
 //
 //   data   count values
 //
-// Handout 2, section 4. Check with: ./lab check tanh
+// Handout 2, "Apply the activation". Check with: ./lab check tanh
 #include "exercises.hpp"
 
 // A __device__ function runs on the GPU and is called by kernels, like any other function.

@@ -1,6 +1,6 @@
 // Inputs so simple that you can work out the result by hand. Both are filled on the host.
 //
-// Handout 2, section 1. Check with: ./lab check test_patterns
+// Handout 2, "Make inputs with a known answer". Check with: ./lab check test_patterns
 #include "exercises.hpp"
 
 // Gives every cell of an n x p matrix the same value.

@@ -10,7 +10,7 @@
 //
 // m and v start at 0, so their early values are too small. The two divisions make up for that.
 //
-// Handout 3, section 16. Check with: ./lab check adam_step
+// Handout 3, "Update the weights". Check with: ./lab check adam_step
 #include "exercises.hpp"
 
 __global__ void cudaAdamStep(float* weights, const float* gradients, float* m, float* v, int count,

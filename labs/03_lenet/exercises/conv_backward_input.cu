@@ -5,7 +5,7 @@
 //   gradOutput   batch x outChannels x (height - kernelSize + 1) x (width - kernelSize + 1)
 //   gradInput    batch x inChannels x height x width
 //
-// Handout 3, section 15. Check with: ./lab check conv_backward_input
+// Handout 3, "Find a convolution's input gradient". Check with: ./lab check conv_backward_input
 #include "exercises.hpp"
 
 __global__ void cudaConvGradInput(const float* weights, const float* gradOutput, float* gradInput,

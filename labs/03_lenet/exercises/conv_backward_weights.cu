@@ -10,7 +10,7 @@
 // A thread for each weight is right, and a good start. But conv1 has only 150 weights, each a sum
 // of 25,088 terms at a batch of 32, so most of the GPU would idle. A block for each is quicker.
 //
-// Handout 3, section 14. Check with: ./lab check conv_backward_weights
+// Handout 3, "Find a convolution's weight gradients". Check with: ./lab check conv_backward_weights
 #include "exercises.hpp"
 
 // SOLUTION BEGIN: if a block shares a sum, add up its threads' parts in a __device__ function

@@ -6,7 +6,7 @@
 //   bias      outChannels
 //   output    batch x outChannels x (height - kernelSize + 1) x (width - kernelSize + 1)
 //
-// Handout 3, section 3. Check with: ./lab check conv_forward
+// Handout 3, "Convolve a batch over all channels". Check with: ./lab check conv_forward
 #include "exercises.hpp"
 
 __global__ void cudaConvForward(const float* input, const float* weights, const float* bias,

@@ -11,7 +11,7 @@
 //
 // Give each thread one value of a gradient, and no two threads will write to the same place.
 //
-// Handout 3, section 12. Check with: ./lab check dense_backward
+// Handout 3, "Go back through a dense layer". Check with: ./lab check dense_backward
 #include "exercises.hpp"
 
 __global__ void cudaDenseGradInput(const float* weights, const float* gradOutput, float* gradInput,

@@ -5,7 +5,7 @@
 //   bias      outputs
 //   output    batch x outputs
 //
-// Handout 3, section 5. Check with: ./lab check dense_forward
+// Handout 3, "Apply a dense layer". Check with: ./lab check dense_forward
 #include "exercises.hpp"
 
 __global__ void cudaDenseForward(const float* input, const float* weights, const float* bias,

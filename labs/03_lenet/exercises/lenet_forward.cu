@@ -12,7 +12,7 @@
 //   fc3                           10
 //   softmax, copied to the host   10
 //
-// Handout 3, section 9. Check with: ./lab check lenet_forward
+// Handout 3, "Recognise a digit". Check with: ./lab check lenet_forward
 #include "exercises.hpp"
 
 void lenetForward(LenetWeights weights, const float* image, float* probabilities) {

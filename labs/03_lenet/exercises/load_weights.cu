@@ -1,7 +1,7 @@
 // Keras stores the same weights as we do, with the axes in another order. Each function here copies
 // a flat array from Keras's order into ours, on the host. Biases need no change.
 //
-// Handout 3, section 8. Check with: ./lab check load_weights
+// Handout 3, "Reorder Keras's weights". Check with: ./lab check load_weights
 #include "exercises.hpp"
 
 //   keras     kernelSize x kernelSize x inChannels x outChannels   (row, column, in, out)

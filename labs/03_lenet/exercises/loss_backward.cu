@@ -8,7 +8,7 @@
 //
 // This is the only place that divides by the batch: every later gradient inherits it.
 //
-// Handout 3, section 10. Check with: ./lab check loss_backward
+// Handout 3, "Start the gradient at the loss". Check with: ./lab check loss_backward
 #include "exercises.hpp"
 
 __global__ void cudaLossBackward(const float* probabilities, const int* labels, float* gradLogits,

@@ -3,7 +3,7 @@
 //   input    planes x height x width
 //   output   planes x (height + 2 * padding) x (width + 2 * padding)
 //
-// Handout 3, section 2. Check with: ./lab check pad_input
+// Handout 3, "Centre an image in zeros". Check with: ./lab check pad_input
 #include "exercises.hpp"
 
 __global__ void cudaPadInput(const float* input, float* output, int planes, int height, int width,

@@ -4,7 +4,7 @@
 //   gradOutput   planes x (height / 2) x (width / 2)
 //   gradInput    planes x height x width
 //
-// Handout 3, section 13. Check with: ./lab check pool_backward
+// Handout 3, "Go back through the pooling". Check with: ./lab check pool_backward
 #include "exercises.hpp"
 
 __global__ void cudaPoolBackward(const float* gradOutput, float* gradInput, int planes, int height,

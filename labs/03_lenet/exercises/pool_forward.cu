@@ -4,7 +4,7 @@
 //   input    planes x height x width
 //   output   planes x (height / 2) x (width / 2)
 //
-// Handout 3, section 4. Check with: ./lab check pool_forward
+// Handout 3, "Pool a batch". Check with: ./lab check pool_forward
 #include "exercises.hpp"
 
 __global__ void cudaPoolForward(const float* input, float* output, int planes, int height,

@@ -8,7 +8,7 @@
 //
 // The four numbers are big-endian: their most significant byte comes first.
 //
-// Handout 3, section 1. Check with: ./lab check read_mnist
+// Handout 3, "Read an image from MNIST's bytes". Check with: ./lab check read_mnist
 #include "exercises.hpp"
 
 // SOLUTION BEGIN: a helper that turns four bytes into a number will save you typing

@@ -7,7 +7,7 @@
 // A float's exp overflows past 88. Taking the same amount off all of a sample's logits changes
 // nothing, so take off the largest.
 //
-// Handout 3, section 7. Check with: ./lab check softmax
+// Handout 3, "Turn scores into probabilities". Check with: ./lab check softmax
 #include "exercises.hpp"
 
 __global__ void cudaSoftmax(const float* logits, float* probabilities, int batch, int classes) {

@@ -3,7 +3,7 @@
 //
 //   output, gradOutput, gradInput   count values
 //
-// Handout 3, section 11. Check with: ./lab check tanh_backward
+// Handout 3, "Go back through tanh". Check with: ./lab check tanh_backward
 #include "exercises.hpp"
 
 __global__ void cudaTanhBackward(const float* output, const float* gradOutput, float* gradInput,

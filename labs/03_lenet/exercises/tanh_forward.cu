@@ -2,7 +2,7 @@
 //
 //   input, output   count values; they may be the same buffer
 //
-// Handout 3, section 6. Check with: ./lab check tanh_forward
+// Handout 3, "Apply tanh to a batch". Check with: ./lab check tanh_forward
 #include "exercises.hpp"
 
 __global__ void cudaTanhForward(const float* input, float* output, int count) {
