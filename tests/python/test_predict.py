@@ -1,6 +1,7 @@
 """./lab predict, and how it prepares pictures."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -53,6 +54,13 @@ def test_a_picture_with_no_digit_is_refused(tmp_path):
     for scene in ("plain.png", "black on clear.png", "photo.jpg"):
         with pytest.raises(UserError, match="blank"):
             pictures.prepare(scenes.save(scene, nothing, tmp_path / scene))
+
+
+def test_no_numpy_class_is_subscripted():
+    """np.floating[Any] and its like raise a TypeError in NumPy 1.21, which Ubuntu 22.04 has."""
+    subscript = re.compile(r"\bnp\.(?:ndarray|dtype|number|inexact|\w*integer|\w*floating)\[")
+    sources = (paths.ROOT / "tools").rglob("*.py")
+    assert [path for path in sources if subscript.search(path.read_text(encoding="utf-8"))] == []
 
 
 def test_every_scene_is_classified(lab, tmp_path):

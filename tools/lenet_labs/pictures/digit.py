@@ -7,17 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from scipy import ndimage
 
 from lenet_labs.pictures import ink, rules
-from lenet_labs.pictures.morphology import Mask, Plane, dilate
+from lenet_labs.pictures.ink import Mask, Plane
 
 WORKING_SIDE = 448
 FAINTEST_INK = 0.04
 GRID_SIDE = 64  # marks are told apart on a grid this coarse, which bridges small gaps
 DIGIT_SHARE = 20 / 28
 THINNEST_STROKE, USUAL_STROKE = 0.08, 0.115  # as shares of the digit's size, in MNIST
-
-Box = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 def find(picture: Image.Image, *, closer_looks: int = 2) -> Plane | None:
@@ -29,8 +28,8 @@ def find(picture: Image.Image, *, closer_looks: int = 2) -> Plane | None:
         return None
     amounts = np.minimum(amounts / strength, 1)
     amounts = np.where(_digit_region(amounts > 0.35) & (amounts > 0.1), amounts, 0)
-    left, top, right, bottom = _bounds(amounts > 0)
-    strokes = amounts[top:bottom, left:right]
+    rows, columns = ndimage.find_objects((amounts > 0).astype(int))[0]
+    strokes: Plane = amounts[rows, columns]
 
     size = max(strokes.shape)
     if ink.is_a_sheet(strokes > 0.35):
@@ -41,8 +40,8 @@ def find(picture: Image.Image, *, closer_looks: int = 2) -> Plane | None:
         return strokes
     if closer_looks == 0:
         return strokes
-    box = step * np.array([left - margin, top - margin, right + margin, bottom + margin])
-    closer = picture.crop(tuple(np.clip(box, 0, 2 * picture.size)))
+    box = (columns.start - margin, rows.start - margin, columns.stop + margin, rows.stop + margin)
+    closer = picture.crop(tuple(np.clip(step * np.array(box), 0, 2 * picture.size)))
     found = find(closer, closer_looks=closer_looks - 1)
     return strokes if found is None else found
 
@@ -53,13 +52,10 @@ def normalise(strokes: Plane, shape: tuple[int, int]) -> NDArray[np.uint8]:
     small = _resized(strokes, scale)
     small = small / small.max()
 
-    corner = []
-    for axis, side in enumerate(shape):
-        mass = small.sum(axis=1 - axis)
-        centre = np.average(np.arange(len(mass)), weights=mass)
-        corner.append(int(np.clip(round(side / 2 - centre), 0, side - len(mass))))
+    corner = np.round(np.divide(shape, 2) - ndimage.center_of_mass(small)).astype(int)
+    top, left = np.clip(corner, 0, np.subtract(shape, small.shape))
     image = np.zeros(shape, np.uint8)
-    image[corner[0] :, corner[1] :][: small.shape[0], : small.shape[1]] = np.round(255 * small)
+    image[top:, left:][: small.shape[0], : small.shape[1]] = np.round(255 * small)
     return image
 
 
@@ -95,28 +91,19 @@ def _digit_region(inked: Mask) -> Mask:
     chosen = np.zeros(grid.shape)
     chosen[tuple(digit.cells.T)] = 1
     region = np.kron(chosen, np.ones((cell, cell)))[: inked.shape[0], : inked.shape[1]] * inked
-    return dilate(region, (cell // 2 + 1, cell // 2 + 1)) > 0  # with the strokes' soft edges
+    soft_edge = cell // 2 + 1
+    return np.asarray(ndimage.grey_dilation(region, size=2 * soft_edge + 1) > 0)
 
 
 def _marks(grid: NDArray[np.int_]) -> list[_Mark]:
-    unvisited = {(int(row), int(column)) for row, column in np.argwhere(grid)}
+    labels, count = ndimage.label(grid, structure=np.ones((3, 3)))  # corners touch too
     marks = []
-    while unvisited:
-        found = [unvisited.pop()]
-        for row, column in found:  # which grows as it is walked
-            around = {(row + i, column + j) for i in (-1, 0, 1) for j in (-1, 0, 1)} & unvisited
-            unvisited -= around
-            found.extend(around)
-        cells = np.array(found)
+    for label in range(1, count + 1):
+        cells = np.argwhere(labels == label)
         # What the picture's edge cuts is more often a desk, a thumb or the next digit.
         is_cut = cells.min() == 0 or (cells.max(axis=0) + 1 == grid.shape).any()
         marks.append(_Mark(cells, grid[tuple(cells.T)].sum() * (0.2 if is_cut else 1)))
     return marks
-
-
-def _bounds(mask: Mask) -> Box:
-    rows, columns = np.nonzero(mask)
-    return int(columns.min()), int(rows.min()), int(columns.max()) + 1, int(rows.max()) + 1
 
 
 def _resized(plane: Plane, scale: float) -> Plane:
@@ -136,4 +123,5 @@ def _thickened(strokes: Plane) -> Plane:
         return strokes
     strokes = _resized(strokes, 200 / size)
     reach = round(200 * (USUAL_STROKE - width) / 2)
-    return dilate(np.pad(np.minimum(1.5 * strokes, 1), reach), (reach, reach))
+    darker = np.pad(np.minimum(1.5 * strokes, 1), reach)
+    return np.asarray(ndimage.grey_dilation(darker, size=2 * reach + 1))

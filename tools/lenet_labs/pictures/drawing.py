@@ -7,10 +7,10 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from lenet_labs import idx_file, paths, pictures
-from lenet_labs.pictures.morphology import Plane
 
 # Each digit's strokes, as the points "x,y" that the pen passes through in a square of 100.
 STROKES = [
@@ -28,7 +28,7 @@ STROKES = [
 OVERSAMPLING = 4
 
 
-def _curve(points: Plane) -> Plane:
+def _curve(points: NDArray[np.float64]) -> NDArray[np.float64]:
     """A Catmull-Rom spline: smooth, and through every point."""
     slopes = np.gradient(points, axis=0)
     t = np.linspace(0, 1, 24)[:, None]

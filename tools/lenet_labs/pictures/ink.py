@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
+from scipy import ndimage
 
-from lenet_labs.pictures.morphology import Mask, Plane, close
+Plane = NDArray[np.float32]
+Mask = NDArray[np.bool_]
 
 FLAT = 0.02  # colours this close are the same
 DARK_INK_ODDS = 1.25  # in doubt, ink is darker than paper
@@ -38,6 +40,13 @@ def reaches_every_side(inked: Mask) -> bool:
     return all(side.any() for side in sides)
 
 
+def close(plane: Plane, reach: int) -> Plane:
+    """Fills in whatever is dark and at most twice `reach` wide. Slopes and steps stay."""
+    padded = np.pad(plane, reach, mode="edge")  # so that they stay at the picture's edge too
+    closed: Plane = ndimage.grey_closing(padded, size=2 * reach + 1, mode="nearest")
+    return closed[reach:-reach, reach:-reach]
+
+
 def _border(image: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([image[0], image[-1], image[:, 0], image[:, -1]])
 
@@ -46,10 +55,9 @@ def _colours(picture: Image.Image) -> Plane:
     return np.asarray(picture, np.float32) / 255
 
 
-def _stroke_reach(plane: Plane) -> tuple[int, int]:
+def _stroke_reach(plane: Plane) -> int:
     """No stroke is as wide as a third of the picture."""
-    reach = max(plane.shape) // 6 + 1
-    return reach, reach
+    return max(plane.shape) // 6 + 1
 
 
 def _on_flat_background(colours: Plane) -> Plane | None:

@@ -1,9 +1,9 @@
 """Removes straight lines that cross the whole picture, as on ruled or squared paper."""
 
 import numpy as np
+from scipy import ndimage
 
-from lenet_labs.pictures.ink import is_a_sheet, reaches_every_side, strength
-from lenet_labs.pictures.morphology import Mask, Plane, close, dilate
+from lenet_labs.pictures.ink import Mask, Plane, close, is_a_sheet, reaches_every_side, strength
 
 MAX_SLOPE = 0.2  # about 11 degrees
 MIN_SIDE = 48  # in a smaller picture, a long line is part of the digit
@@ -28,7 +28,7 @@ def erase(ink: Plane) -> Plane:
 def _lines(ink: Plane, threshold: float) -> Mask:
     """A Hough transform: each inked pixel votes for the near-horizontal lines through it."""
     height, width = ink.shape
-    rows, columns = np.nonzero(dilate(ink, (1, 0)) > threshold)
+    rows, columns = np.nonzero(ndimage.grey_dilation(ink, size=(3, 1)) > threshold)
     lines = np.zeros(ink.shape, bool)
     steepest = int(MAX_SLOPE * width)
     for rise in range(-steepest, steepest + 1, 2):
@@ -47,8 +47,7 @@ def _erase_lines(ink: Plane, lines: Mask) -> Plane:
     if not lines.any():
         return ink
     erased = np.where(lines & (ink < 1.5 * np.percentile(ink[lines], 85)), 0, ink)
-    reach = _thickness(lines) + 1
-    return np.asarray(np.minimum(ink, close(erased, (reach, reach))))
+    return np.asarray(np.minimum(ink, close(erased, _thickness(lines) + 1)))
 
 
 def _thickness(lines: Mask) -> int:
