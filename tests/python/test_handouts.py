@@ -5,7 +5,6 @@ import re
 from html.parser import HTMLParser
 
 import pytest
-from markdown.extensions.toc import slugify
 
 import figures
 from lenet_labs import catalogue, paths, printing
@@ -99,7 +98,7 @@ def test_every_link_and_figure_exists(page):
         assert target.exists(), address
         if anchor:
             headings = re.findall(r"^#+ (.*)", read(target), re.MULTILINE)
-            assert anchor in [slugify(heading, "-") for heading in headings], address
+            assert anchor in map(printing.anchor, headings), address
 
 
 def test_the_diagrams_are_those_that_the_script_draws():
@@ -139,6 +138,25 @@ def test_only_formulas_are_drawn(tmp_path):
     page = rendered(tmp_path, "$a_1 * b_2 * c$ costs $5 or $6, and `$x$` is code.\n\n$$x <\ny$$")
     assert page.values("alt") == ["a_1 * b_2 * c", "x < y"]
     assert "costs $5 or $6, and $x$ is code." in page.text
+
+
+def test_a_link_finds_a_heading_by_the_name_that_github_gives_it(tmp_path):
+    page = rendered(tmp_path, "## Bonus: Keras's `conv2d`\n\n[$x$ above](#bonus-kerass-conv2d)")
+    assert page.values("id") == ["bonus-kerass-conv2d"]
+    assert page.values("href") == ["#bonus-kerass-conv2d"]
+    assert page.values("alt") == ["x"]
+
+
+def test_a_table_is_laid_out(tmp_path):
+    page = rendered(tmp_path, "| a | b |\n| --- | --- |\n| 1 | 2 |")
+    assert [tag for tag, _ in page.tags if tag in ("th", "td")] == ["th", "th", "td", "td"]
+
+
+@pytest.mark.parametrize(("language", "coloured"), [("cuda", True), ("nosuch", False), ("", False)])
+def test_code_is_coloured_if_its_language_is_known(tmp_path, language, coloured):
+    page = rendered(tmp_path, f"```{language}\nint i = a<b>c;\n```")
+    assert any("color" in style for style in page.values("style")) == coloured
+    assert "int i = a<b>c;" in page.text
 
 
 def test_markup_stays_text(tmp_path):

@@ -6,22 +6,24 @@ import io
 import mimetypes
 import os
 import re
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
-from xml.etree.ElementTree import Element
 
-import markdown
-from markdown.inlinepatterns import InlineProcessor
-from markdown.treeprocessors import Treeprocessor
-from markdown.util import AtomicString
+import pygments
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from matplotlib import mathtext, rc_context
 from matplotlib.font_manager import FontProperties
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
 
 from lenet_labs import files
 from lenet_labs.errors import UserError
 
 # $$on its own$$ or $in a line$, as on GitHub. "$5 and $6" is not a formula.
-FORMULA = r"(?<![\\\w])(\$\$?)(?=\S)([^$]+?)(?<=\S)\1(?!\w)"
+FORMULA = re.compile(r"(?<![\\\w])(\$\$?)(?=\S)([^$`]+?)(?<=\S)\1(?!\w)")
 INLINE_POINTS, ALONE_POINTS = 12, 14
 FORMULA_STYLE = {"mathtext.fontset": "cm", "savefig.transparent": True, "svg.hashsalt": "handouts"}
 
@@ -46,75 +48,87 @@ def _data_address(content: bytes, media_type: str) -> str:
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
-class _Formulas(InlineProcessor):  # type: ignore[misc]
-    """Draws each formula with matplotlib, which knows the everyday part of TeX."""
+def _formula(state: StateInline, silent: bool) -> bool:
+    """The parser's rule for a formula. Matplotlib draws it, and knows the everyday part of TeX."""
+    match = FORMULA.match(state.src, state.pos, state.posMax)
+    if not match:
+        return False
+    state.pos = match.end()
+    if silent:  # the parser is only looking ahead
+        return True
+    tex, inline = " ".join(match[2].split()), match[1] == "$"
+    picture = io.BytesIO()
+    try:
+        with rc_context(FORMULA_STYLE):
+            font = FontProperties(size=INLINE_POINTS if inline else ALONE_POINTS)
+            depth = mathtext.math_to_image(f"${tex}$", picture, font, format="svg")
+    except ValueError as error:
+        raise UserError(f"{state.env['source']}: cannot draw the formula {tex}") from error
+    image = state.push("formula", "img", 0)  # type: ignore[no-untyped-call, unused-ignore]
+    image.attrs = {
+        "src": _data_address(picture.getvalue(), "image/svg+xml"),
+        "alt": tex,
+        "class": "formula" if inline else "formula alone",
+        "style": f"vertical-align: {-depth:.1f}pt",
+    }
+    return True
 
-    def __init__(self, source: Path) -> None:
-        super().__init__(FORMULA)
-        self.source = source
 
-    def handleMatch(self, match: re.Match[str], data: str) -> tuple[Element, int, int]:  # noqa: N802
-        tex = " ".join(match[2].split())
-        inline = match[1] == "$"
-        picture = io.BytesIO()
-        try:
-            with rc_context(FORMULA_STYLE):
-                font = FontProperties(size=INLINE_POINTS if inline else ALONE_POINTS)
-                depth = mathtext.math_to_image(f"${tex}$", picture, font, format="svg")
-        except ValueError as error:
-            raise UserError(f"{self.source}: cannot draw the formula {tex}") from error
-        image = Element("img", src=_data_address(picture.getvalue(), "image/svg+xml"))
-        image.set("alt", AtomicString(tex))
-        image.set("class", "formula" if inline else "formula alone")
-        image.set("style", f"vertical-align: {-depth:.1f}pt")
-        return image, match.start(), match.end()
+def _highlighted(code: str, language: str, _attributes: str) -> str:
+    try:
+        lexer = get_lexer_by_name(language)
+    except ClassNotFound:
+        return html.escape(code)
+    return str(pygments.highlight(code, lexer, HtmlFormatter(noclasses=True, nowrap=True)))
 
 
-class _LocalFiles(Treeprocessor):  # type: ignore[misc]
-    """Embeds the pictures, and keeps links working from the folder that the page goes to."""
+def _file_at(address: str, source: Path) -> Path | None:
+    parts = urlsplit(address)
+    is_local = parts.path and not parts.scheme and not parts.netloc
+    return source.parent / unquote(parts.path) if is_local else None
 
-    def __init__(self, source: Path, destination: Path) -> None:
-        super().__init__()
-        self.source, self.destination = source, destination
 
-    def run(self, root: Element) -> None:
-        for image in root.iter("img"):
-            if picture := self._file_at(image.attrib["src"]):
-                if not picture.is_file():
-                    raise UserError(f"{self.source}: the picture {image.attrib['src']} is missing")
-                media_type = mimetypes.guess_type(picture)[0] or ""
-                image.set("src", _data_address(picture.read_bytes(), media_type))
-        for link in root.iter("a"):
-            address = link.attrib["href"]
-            if target := self._file_at(address):
-                link.set("href", urlsplit(address)._replace(path=self._route_to(target)).geturl())
+def _embedded(address: str, source: Path) -> str:
+    if not (picture := _file_at(address, source)):
+        return address
+    if not picture.is_file():
+        raise UserError(f"{source}: the picture {unquote(address)} is missing")
+    return _data_address(picture.read_bytes(), mimetypes.guess_type(picture)[0] or "")
 
-    def _file_at(self, address: str) -> Path | None:
-        parts = urlsplit(address)
-        is_local = parts.path and not parts.scheme and not parts.netloc
-        return self.source.parent / unquote(parts.path) if is_local else None
 
-    def _route_to(self, target: Path) -> str:
-        if target.parent == self.source.parent and target.suffix == ".md":
-            return quote(f"{target.stem}.html")
-        return quote(os.path.relpath(target, self.destination))
+def _rerouted(address: str, source: Path, destination: Path) -> str:
+    """A link that still works from the folder that the page goes to."""
+    if not (target := _file_at(address, source)):
+        return address
+    is_page = target.parent == source.parent and target.suffix == ".md"
+    route = f"{target.stem}.html" if is_page else os.path.relpath(target, destination)
+    return urlsplit(address)._replace(path=quote(route)).geturl()
+
+
+def anchor(heading: str) -> str:
+    """What follows the # in a link to `heading`, as on GitHub."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 def render(source: Path, destination: Path) -> str:
     """The page for `source`, to be saved in the folder `destination`."""
-    converter = markdown.Markdown(
-        extensions=["fenced_code", "codehilite", "sane_lists", "tables", "toc"],
-        extension_configs={"codehilite": {"guess_lang": False, "noclasses": True}},
-    )
-    converter.preprocessors.deregister("html_block")  # <<<grid, block>>> and <script> stay text
-    converter.inlinePatterns.deregister("html")
-    converter.inlinePatterns.register(_Formulas(source), "formulas", 185)  # right after `code`
-    converter.treeprocessors.register(_LocalFiles(source, destination), "files", 1)
-
+    # Without HTML, <<<grid, block>>> and <script> stay text.
+    parser = MarkdownIt("commonmark", {"html": False, "highlight": _highlighted}).enable("table")
+    parser.inline.ruler.push("formula", _formula)
     text = files.read_text(source)
+    blocks = parser.parse(text, {"source": source})
+    for opening, block in pairwise(blocks):
+        if opening.type == "heading_open":
+            opening.attrs["id"] = anchor(block.content)
+        for token in block.children or ():
+            if token.type == "image":
+                token.attrs["src"] = _embedded(str(token.attrs["src"]), source)
+            elif token.type == "link_open":
+                token.attrs["href"] = _rerouted(str(token.attrs["href"]), source, destination)
+
     heading = re.search(r"^# (.+)", text, re.MULTILINE)
     return PAGE.format(
         title=html.escape(heading[1] if heading else source.stem),
         style=files.read_text(Path(__file__).with_name("style.css")),
-        body=converter.convert(text),
+        body=parser.renderer.render(blocks, parser.options, {}),
     )
