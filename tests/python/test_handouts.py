@@ -5,7 +5,6 @@ import re
 from html.parser import HTMLParser
 
 import pytest
-from markdown.extensions.toc import slugify
 
 import figures
 from lenet_labs import catalogue, paths, printing
@@ -23,6 +22,12 @@ def read(path):
 
 def handout_of(exercise):
     return read(paths.ROOT / catalogue.lab_of(exercise).handout)
+
+
+def sections(lab):
+    """The title, in lower case, and the text of each section of a lab's handout."""
+    _, *found = read(paths.ROOT / lab.handout).split("\n## ")
+    return [(text.splitlines()[0].lower().removeprefix("bonus: "), text) for text in found]
 
 
 def links(page):
@@ -58,15 +63,23 @@ def rendered(tmp_path, text, encoding="utf-8"):
 @pytest.mark.parametrize("exercise", catalogue.exercises(), ids=lambda exercise: exercise.name)
 def test_an_exercise_has_the_section_that_it_cites(exercise):
     lab = catalogue.lab_of(exercise)
-    number = lab.exercises.index(exercise) + 1
-    assert f"Handout {lab.number}, section {number}." in read(exercise.path)
+    assert f'Handout {lab.number}, "{exercise.title}".' in read(exercise.path)
 
-    sections = handout_of(exercise).split("\n## ")
-    (section,) = [section for section in sections if section.startswith(f"{number}. ")]
-    assert exercise.title.lower() in section.splitlines()[0].lower()
+    (section,) = [text for title, text in sections(lab) if title == exercise.title.lower()]
     parts = ("](figures/", "**By hand.**", "**Task.**", "**Right when**")
     for part in (*parts, f"`{exercise.name}.cu`", f"./lab check {exercise.name}\n"):
         assert part in section
+
+
+@pytest.mark.parametrize("lab", catalogue.labs(), ids=lambda lab: lab.name)
+def test_the_tasks_come_in_the_order_of_the_exercises(lab):
+    tasks = [title for title, text in sections(lab) if "**Task.**" in text]
+    assert tasks == [exercise.title.lower() for exercise in lab.exercises]
+
+
+@pytest.mark.parametrize("page", [*PAGES, ANSWERS], ids=lambda page: page.name)
+def test_no_section_is_cited_by_a_number(page):
+    assert re.findall(r"\b[Ss]ections?\s+\d+", read(page)) == []
 
 
 @pytest.mark.parametrize("exercise", catalogue.exercises(), ids=lambda exercise: exercise.name)
@@ -85,7 +98,7 @@ def test_every_link_and_figure_exists(page):
         assert target.exists(), address
         if anchor:
             headings = re.findall(r"^#+ (.*)", read(target), re.MULTILINE)
-            assert anchor in [slugify(heading, "-") for heading in headings], address
+            assert anchor in map(printing.anchor, headings), address
 
 
 def test_the_diagrams_are_those_that_the_script_draws():
@@ -125,6 +138,25 @@ def test_only_formulas_are_drawn(tmp_path):
     page = rendered(tmp_path, "$a_1 * b_2 * c$ costs $5 or $6, and `$x$` is code.\n\n$$x <\ny$$")
     assert page.values("alt") == ["a_1 * b_2 * c", "x < y"]
     assert "costs $5 or $6, and $x$ is code." in page.text
+
+
+def test_a_link_finds_a_heading_by_the_name_that_github_gives_it(tmp_path):
+    page = rendered(tmp_path, "## Bonus: Keras's `conv2d`\n\n[$x$ above](#bonus-kerass-conv2d)")
+    assert page.values("id") == ["bonus-kerass-conv2d"]
+    assert page.values("href") == ["#bonus-kerass-conv2d"]
+    assert page.values("alt") == ["x"]
+
+
+def test_a_table_is_laid_out(tmp_path):
+    page = rendered(tmp_path, "| a | b |\n| --- | --- |\n| 1 | 2 |")
+    assert [tag for tag, _ in page.tags if tag in ("th", "td")] == ["th", "th", "td", "td"]
+
+
+@pytest.mark.parametrize(("language", "coloured"), [("cuda", True), ("nosuch", False), ("", False)])
+def test_code_is_coloured_if_its_language_is_known(tmp_path, language, coloured):
+    page = rendered(tmp_path, f"```{language}\nint i = a<b>c;\n```")
+    assert any("color" in style for style in page.values("style")) == coloured
+    assert "int i = a<b>c;" in page.text
 
 
 def test_markup_stays_text(tmp_path):
