@@ -8,6 +8,7 @@ dependencies:
   - cxx-compiler
   - cmake >=3.22
   - ninja
+  - backtrace
   - cli11
   - fmt
   - nlohmann_json

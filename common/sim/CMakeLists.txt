@@ -8,14 +8,20 @@ if(SIM_STATIC_BOOST AND NOT DEFINED ENV{CONDA_PREFIX})  # conda-forge has only t
     set(Boost_USE_STATIC_LIBS ON)
 endif()
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
+# libbacktrace lies among GCC's own files. Its header is copied, as clang must not see the others.
+find_library(SIM_BACKTRACE NAMES libbacktrace.a backtrace HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
+find_file(SIM_BACKTRACE_H backtrace.h HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} PATH_SUFFIXES include REQUIRED)
+configure_file("${SIM_BACKTRACE_H}" backtrace/backtrace.h COPYONLY)
+set(sim_backtrace "${SIM_BACKTRACE}" -Wl,--wrap=dl_iterate_phdr)  # see runtime/source_lines.cpp
 
 file(GLOB sim_runtime CONFIGURE_DEPENDS runtime/*.cpp)
 file(GLOB sim_checks CONFIGURE_DEPENDS checks/*.cpp)
 add_library(sim STATIC ${sim_runtime} ${sim_checks})
 target_include_directories(sim SYSTEM INTERFACE include)
-target_include_directories(sim PRIVATE . include)
+target_include_directories(sim PRIVATE . include "${CMAKE_CURRENT_BINARY_DIR}/backtrace")
 target_compile_features(sim PRIVATE cxx_std_20)
-target_compile_definitions(sim PUBLIC LABS_SIMULATOR PRIVATE SIM_ADDR2LINE="${CMAKE_ADDR2LINE}")
+target_compile_definitions(sim PUBLIC LABS_SIMULATOR)
+target_link_libraries(sim PRIVATE ${sim_backtrace})
 target_link_libraries(sim PRIVATE Boost::context fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 # A stopped thread leaves by longjmp, which the fortified version forbids between stacks. Findings
 # name only the fields that they need.
@@ -54,7 +60,7 @@ else()
         -fno-sanitize-thread-func-entry-exit -mllvm -tsan-instrument-read-before-write)
     list(APPEND sim_profiled_flags -fsanitize-coverage=no-prune)
 endif()
-set(sim_support_libraries $<TARGET_FILE:Boost::context> $<TARGET_FILE:fmt::fmt>
+set(sim_support_libraries ${sim_backtrace} $<TARGET_FILE:Boost::context> $<TARGET_FILE:fmt::fmt>
     -Wl,-rpath,$<TARGET_FILE_DIR:Boost::context> -Wl,-rpath,$<TARGET_FILE_DIR:fmt::fmt> -pthread)
 
 configure_file(compiler/toolchain.cpp.in toolchain.cpp.in @ONLY)
