@@ -43,17 +43,29 @@ def simcc(compiler="default"):
     return folder / "bin" / "simcc"
 
 
-def compile_all(driver, mode, sources, folder):
+def compile_all(driver, mode, sources, folder, *options):
     """Returns each source's program, by the source's stem."""
 
     def compile_one(source):
-        command = [driver, "--mode", mode, source, "-o", folder / source.stem]
+        command = [driver, "--mode", mode, *options, source, "-o", folder / source.stem]
         built = subprocess.run(command, capture_output=True, text=True, check=False)
         assert built.returncode == 0, built.stderr
         return source.stem, folder / source.stem
 
     with ThreadPoolExecutor(machine.core_count()) as pool:
         return dict(pool.map(compile_one, sources))
+
+
+def compile_for_loader(driver, sources, folder):
+    """Returns harness/loader.cpp's program, and each source's checked shared object by its stem."""
+    loader = folder / "loader"
+    exporting = [driver, PROGRAMS / "harness" / "loader.cpp", "-Wl,--export-dynamic", "-ldl"]
+    subprocess.run([*exporting, "-o", loader], check=True)
+    objects = compile_all(driver, "checked", sources, folder, "-c")
+    for compiled in objects.values():
+        linking = ["c++", "-shared", "-Wl,-Bsymbolic", "-nodefaultlibs", compiled]
+        subprocess.run([*linking, "-o", compiled.with_suffix(".so")], check=True)
+    return loader, {stem: compiled.with_suffix(".so") for stem, compiled in objects.items()}
 
 
 def execute(program: Path, *arguments, **settings):

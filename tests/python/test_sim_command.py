@@ -9,7 +9,15 @@ from PIL import Image
 
 from lenet_labs import paths
 from lenet_labs.plots import accesses
-from simulated import PROGRAMS, compile_all, execute, simcc
+from simulated import (
+    COMPILERS,
+    PROGRAMS,
+    compile_all,
+    compile_for_loader,
+    execute,
+    marked_findings,
+    simcc,
+)
 
 EXAMPLE = paths.ROOT / "examples" / "missing_guard.cu"
 
@@ -224,6 +232,28 @@ def test_a_plain_harness_inspects_a_checked_object(run, tmp_path):
     assert [finding["buffer"] for finding in errors] == ["input", "matrix"]
     for finding in errors:
         assert lines[finding["line"] - 1].endswith(f"// overruns `{finding['buffer']}`")
+
+
+def test_a_shared_object_has_constants_and_variables_of_its_own(tmp_path):
+    source = PROGRAMS / "harness" / "globals.cu"
+    loader, objects = compile_for_loader(simcc(), [source], tmp_path)
+    outcome = execute(loader, objects["globals"])
+    found = {(f["line"], f["severity"], f["kind"], f["reason"]) for f in outcome.findings}
+    assert (found, outcome.stdout) == (marked_findings(source)["globals"], "204\n")
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_a_finding_has_its_file_whatever_the_path(compiler, tmp_path):
+    folder = tmp_path / 'l\'été & $HOME #1 [a;b] "c" \\n d:7'
+    folder.mkdir()
+    source = folder / f"{folder.name}.cu"
+    source.write_text(EXAMPLE.read_text())
+    (program,) = compile_all(simcc(compiler), "checked", [source], folder).values()
+    outcome = execute(program)
+    (finding,) = outcome.findings
+    places = (finding, finding["allocated"], finding["called_from"])
+    assert [place["file"] for place in places] == [str(source)] * 3
+    assert "4 | data[i] = 2 * i;" in outcome.stderr
 
 
 def test_it_works_in_little_address_space(run, tmp_path):

@@ -5,7 +5,16 @@ import re
 import pytest
 
 from lenet_labs import paths
-from simulated import COMPILERS, GPU, PROGRAMS, compile_all, execute, marked_findings, simcc
+from simulated import (
+    COMPILERS,
+    GPU,
+    PROGRAMS,
+    compile_all,
+    compile_for_loader,
+    execute,
+    marked_findings,
+    simcc,
+)
 
 SOURCES = sorted((PROGRAMS / "faults").glob("*.cu"))
 CASES = {
@@ -15,11 +24,19 @@ LIMITS = {"SIM_HOST_TIME_LIMIT": 0.5, "SIM_THREAD_TIME_LIMIT": 0.3}
 
 
 @pytest.fixture(scope="module", params=COMPILERS)
-def run_case(request, tmp_path_factory):
+def driver(request):
+    return simcc(request.param)
+
+
+@pytest.fixture(scope="module", params=["executable", "shared-object"])
+def run_case(request, driver, tmp_path_factory):
     folder = tmp_path_factory.mktemp("faults")
-    programs = compile_all(simcc(request.param), "checked", SOURCES, folder)
+    if request.param == "executable":
+        loading, programs = [], compile_all(driver, "checked", SOURCES, folder)
+    else:
+        *loading, programs = compile_for_loader(driver, SOURCES, folder)
     return lambda case, *more, **settings: execute(
-        programs[CASES[case][0].stem], case, *more, **{**LIMITS, **settings}
+        *loading, programs[CASES[case][0].stem], case, *more, **{**LIMITS, **settings}
     )
 
 

@@ -6,6 +6,7 @@
 #include "checks/host_checker.hpp"
 #include "checks/kernel_checker.hpp"
 #include "checks/report.hpp"
+#include "runtime/modules.hpp"
 #include "runtime/wording.hpp"
 
 namespace sim {
@@ -123,10 +124,12 @@ void checkRange(const void* address, std::size_t bytes, bool isWrite, const void
 
 extern "C" {
 
-// Every instrumented object calls this before its static constructors.
+// Every instrumented object calls this before its static constructors: at the start, or in dlopen.
 void __tsan_init() {
-    if (sim::checking) return;
     const sim::SimulatorScope scope;
+    sim::addModule(__builtin_return_address(0)).isChecked = true;
+    if (sim::checking) return;
+    sim::addModule(&sim::checking);  // the executable
     sim::checkedKernelObserver = sim::kernelChecker = &sim::the<sim::KernelChecker>();
     sim::checking = true;
     sim::startWatchdog();

@@ -6,12 +6,10 @@
 
 #include "checks/barriers.hpp"
 #include "runtime/errors.hpp"
+#include "runtime/modules.hpp"
 #include "runtime/timeline.hpp"
 #include "runtime/variables.hpp"
 #include "runtime/wording.hpp"
-
-// The linker's marks around the program's code, constants and global variables.
-extern "C" const std::byte __executable_start[], __data_start[], _end[];
 
 namespace sim {
 namespace {
@@ -22,10 +20,6 @@ constexpr std::ptrdiff_t kFarOutside = 16 << 20;
 // Past this many bad accesses in a launch, each thread stops at its first: the rest would only be
 // slow.
 constexpr std::uint64_t kEnoughFaults = 10'000'000;
-
-bool isInProgram(const volatile void* address) {
-    return address >= __executable_start && address < _end;
-}
 
 // g++ says that an access has 8 or 16 bytes only if its type is aligned to 8. Clang copies vectors
 // and structures alike, so nothing can be told from their size.
@@ -268,9 +262,10 @@ void KernelChecker::checkWritten(Buffer& buffer, const Access& access, std::uint
 void KernelChecker::checkStray(const Access& access) {
     const SimulatorScope scope;
     const cuda_sim::Argument* argument = nearestHostArgument(access.address);
-    if (isInProgram(access.address) && argument == nullptr && !isPassedFromHost(access.address)) {
+    const Module* module = moduleAt(access.address);
+    if (module != nullptr && argument == nullptr && !isPassedFromHost(access.address)) {
         // Constants live here, and so do the references that simcc makes of device variables.
-        if (access.address >= __data_start && access.bytes != sizeof(void*))
+        if (access.address >= module->variables && access.bytes != sizeof(void*))
             reportHostVariable(access);
         return;
     }
@@ -300,7 +295,7 @@ bool KernelChecker::isPassedFromHost(const void* address) const {
          offset += sizeof(void*)) {
         const void* pointer = nullptr;
         std::memcpy(&pointer, &closure_[offset], sizeof pointer);
-        if (pointer >= __data_start && pointer <= address) return true;
+        if (pointer >= moduleAt(address)->variables && pointer <= address) return true;
     }
     return false;
 }
@@ -313,7 +308,7 @@ const cuda_sim::Argument* KernelChecker::nearestHostArgument(const void* address
         const std::uintptr_t distance = reinterpret_cast<std::uintptr_t>(address) -
                                         reinterpret_cast<std::uintptr_t>(argument.pointer);
         const bool fits = argument.isPointer && distance < kReach &&
-                          isInProgram(argument.pointer) == isInProgram(address);
+                          moduleAt(argument.pointer) == moduleAt(address);
         if (fits && (nearest == nullptr || argument.pointer > nearest->pointer))
             nearest = &argument;
     }

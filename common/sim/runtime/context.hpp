@@ -37,7 +37,7 @@ struct Settings {
     bool colour;
 };
 
-// Set before main() when the program has a checked or profiled object in it.
+// Set once a checked or profiled object is loaded: before main(), or in dlopen.
 inline bool checking = false;
 
 // The checks look only at what the user's code does. They must be told when ours runs, because the

@@ -1,111 +1,63 @@
 #include "runtime/source_lines.hpp"
 
-#include <fcntl.h>
-#include <fmt/core.h>
-#include <link.h>
-#include <spawn.h>
-#include <sys/socket.h>
-#include <unistd.h>
+#include <backtrace.h>
 #include <unwind.h>
 
+#include <algorithm>
 #include <array>
 #include <csetjmp>
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 #include <filesystem>
 #include <unordered_map>
 #include <vector>
 
 #include "runtime/context.hpp"
+#include "runtime/modules.hpp"
 
 namespace sim {
 namespace {
 
 constexpr std::size_t kDeepestStack = 64;
 
-bool isUsers(const SourceLine& place) {
-    const auto has = [&](const char* part) { return place.file.find(part) != std::string::npos; };
-    return place.line > 0 && !has("/usr/include/") && !has("/include/c++/") && !has("/lib/gcc/") &&
-           !has("/sim/include/") && !has("/sim/runtime/") && !has("/sim/checks/") &&
-           !has("/include/boost/");
+// Folders of the system's headers and of the simulator, wherever those are installed.
+constexpr std::array kLibraryFolders{"/usr/include/", "/include/c++/", "/include/boost/",
+                                     "/lib/gcc/",     "/lib/clang/",   "/sim/include/",
+                                     "/sim/runtime/", "/sim/checks/"};
+
+bool isUsers(const std::string& file) {
+    const auto isIn = [&](const char* folder) { return file.find(folder) != std::string::npos; };
+    return file.ends_with(".cu") || std::ranges::none_of(kLibraryFolders, isIn);
 }
 
-// Where the system loaded the program.
-std::uintptr_t loadAddress() {
-    std::uintptr_t address = 0;
-    const auto takeFirst = [](dl_phdr_info* object, std::size_t /*size*/, void* result) {
-        *static_cast<std::uintptr_t*>(result) = object->dlpi_addr;
-        return 1;
-    };
-    dl_iterate_phdr(takeFirst, &address);
-    return address;
+// Is called for an address's own line, then for each call that it is inlined in, until it
+// returns 1.
+int takeUsersLine(void* result, std::uintptr_t /*address*/, const char* file, int line,
+                  const char* /*function*/) {
+    if (file == nullptr || line <= 0) return 0;
+    const std::string path = absolutePath(file);
+    if (!isUsers(path)) return 0;
+    *static_cast<SourceLine*>(result) = {path, line};
+    return 1;
 }
 
-// A conversation with addr2line, which starts at the first finding. It comes with every compiler.
-class Symbolizer {
-public:
-    Symbolizer() {
-        std::array<int, 2> ends{};
-        if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
-        posix_spawn_file_actions_t actions;
-        posix_spawn_file_actions_init(&actions);
-        posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-        posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-        std::string tool = SIM_ADDR2LINE;
-        std::string flags = "-aie";  // echo each address, and follow inlined calls
-        std::string program = fmt::format("/proc/{}/exe", getpid());
-        const std::array<char*, 4> command{tool.data(), flags.data(), program.data(), nullptr};
-        // Not the program's, which lies above its stack and may have been overwritten.
-        const std::array<char*, 1> environment{nullptr};
-        pid_t child = 0;
-        if (posix_spawnp(&child, command[0], &actions, nullptr, command.data(),
-                         environment.data()) == 0) {
-            stream_ = fdopen(ends[0], "r");
-        }
-        posix_spawn_file_actions_destroy(&actions);
-        close(ends[1]);
-    }
+// A finding is still worth having without its line.
+void ignoreError(void* /*result*/, const char* /*message*/, int /*number*/) {}
 
-    const SourceLine& lineOf(const void* site) {
-        const auto [entry, isNew] = known_.try_emplace(site);
-        if (isNew && stream_ != nullptr) {
-            entry->second = ask(reinterpret_cast<std::uintptr_t>(site) - 1 - loadAddress_);
-        }
-        return entry->second;
-    }
+thread_local Module* lookingIn = nullptr;
 
-private:
-    // An answer has a line for each inlined call, so a question about address 0 marks its end.
-    SourceLine ask(std::uintptr_t address) {
-        const std::string question = fmt::format("{:#x}\n0x0\n", address);
-        send(fileno(stream_), question.data(), question.size(), MSG_NOSIGNAL);
-        SourceLine innermost;
-        readLine();
-        for (auto text = readLine(); !text.empty() && !text.starts_with("0x"); text = readLine()) {
-            const std::size_t colon = text.rfind(':');
-            const SourceLine place{text.substr(0, colon), std::atoi(text.c_str() + colon + 1)};
-            if (innermost.line == 0 && isUsers(place)) {
-                innermost = {absolutePath(place.file), place.line};
-            }
-        }
-        readLine();
-        return innermost;
+SourceLine lookUp(const void* site, Module& module) {
+    if (module.lines == nullptr) {
+        module.lines = backtrace_create_state(nullptr, /*threaded=*/0, ignoreError, nullptr);
     }
+    SourceLine found;
+    lookingIn = &module;
+    backtrace_pcinfo(module.lines, reinterpret_cast<std::uintptr_t>(site) - 1, takeUsersLine,
+                     ignoreError, &found);
+    lookingIn = nullptr;
+    return found;
+}
 
-    std::string readLine() {
-        std::string text;
-        for (int letter = 0; (letter = std::fgetc(stream_)) != EOF && letter != '\n';) {
-            text += static_cast<char>(letter);
-        }
-        return text;
-    }
-
-    std::FILE* stream_ = nullptr;
-    std::uintptr_t loadAddress_ = loadAddress();
-    std::unordered_map<const void*, SourceLine> known_;
-};
+struct KnownLines : std::unordered_map<const void*, SourceLine> {};
 
 _Unwind_Reason_Code addFrame(_Unwind_Context* frame, void* result) {
     auto& sites = *static_cast<std::vector<const void*>*>(result);
@@ -137,7 +89,11 @@ void endAnyStackWalk() {
 }
 
 SourceLine lineOf(const void* site) {
-    return site != nullptr && checking ? the<Symbolizer>().lineOf(site) : SourceLine();
+    Module* module = moduleAt(site);
+    if (module == nullptr || !module->isChecked) return {};
+    const auto [entry, isNew] = the<KnownLines>().try_emplace(site);
+    if (isNew) entry->second = lookUp(site, *module);
+    return entry->second;
 }
 
 const void* callingSite(const std::string& ending, int skipped) {
@@ -151,3 +107,12 @@ const void* callingSite(const std::string& ending, int skipped) {
 }
 
 }  // namespace sim
+
+// libbacktrace reads the debugging information of every module that dl_iterate_phdr shows it, and
+// the C library's is slow to unpack. Through the linker's --wrap, it sees only the one in question.
+extern "C" decltype(dl_iterate_phdr) __real_dl_iterate_phdr, __wrap_dl_iterate_phdr;
+
+int __wrap_dl_iterate_phdr(int (*visit)(dl_phdr_info*, std::size_t, void*), void* data) {
+    if (sim::lookingIn == nullptr) return __real_dl_iterate_phdr(visit, data);
+    return visit(&sim::lookingIn->loaded, sizeof(dl_phdr_info), data);
+}

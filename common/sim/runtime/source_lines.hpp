@@ -15,7 +15,8 @@ struct SourceLine {
 // A launch knows its file as the compiler was given it, and the debugging information in full.
 std::string absolutePath(const std::string& file);
 
-// `site` is a return address. Lines of the system's headers and of ours are never given.
+// `site` is a return address. Only checked code has lines, and those of the system's headers and of
+// ours are never given. A module's debugging information is read at the first question about it.
 SourceLine lineOf(const void* site);
 
 // The innermost site on the stack that has a line, in a file whose name ends with `ending`.

@@ -4,12 +4,10 @@
 #include "../cuda_runtime.h"
 
 // Variables, not macros: host code often has its own `blockDim` and `gridDim`.
-#pragma GCC visibility push(hidden)
 extern uint3 threadIdx;
 extern uint3 blockIdx;
 extern dim3 blockDim;
 extern dim3 gridDim;
-#pragma GCC visibility pop
 constexpr int warpSize = 32;
 
 namespace cuda_sim {

@@ -1,0 +1,25 @@
+// A kernel may read its program's constants, wherever those are loaded, but not its variables.
+#include <stdio.h>
+
+struct Word {
+    const char* letters;
+    int length;
+};
+
+const int kPrimes[] = {2, 3, 5};
+const Word kWords[] = {{"one", 3}, {"three", 5}};  // the loader fills in its addresses
+__device__ int onDevice = 7;
+int onHost = 1;
+
+__global__ void add(int* sum, int i) {
+    *sum = kPrimes[i] + "abc"[i] + kWords[i].letters[i] + kWords[i].length - onDevice;
+    *sum += onHost;  // globals: warning host-pointer-in-kernel host-variable
+}
+
+int main() {
+    int* sum;
+    cudaMallocManaged(&sum, sizeof(int));  // globals: warning leak never-freed
+    add<<<1, 1>>>(sum, 1);
+    cudaDeviceSynchronize();
+    printf("%d\n", *sum);
+}
