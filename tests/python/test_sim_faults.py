@@ -73,6 +73,8 @@ def test_a_finding_says_who_did_what(run_case):
     assert finding["count"] == 2 * 24  # a read and a write by each surplus thread
     for part in ("1,000 floats", "scale", "thread (232,0,0)", "guard"):
         assert part in finding["message"]
+    parts = [finding["summary"] + ".", *finding["circumstances"], finding["cause"]]
+    assert finding["message"] == " ".join(parts)
 
 
 def test_a_race_gives_both_sides(run_case):
@@ -94,6 +96,16 @@ def test_the_work_limit_stops_at_the_same_place_each_time(run_case):
 def test_quiet_leaves_only_the_json(run_case):
     outcome = run_case("missingGuard", "faulty", SIM_QUIET=1)
     assert (outcome.stderr, len(outcome.findings)) == ("", 1)
+
+
+def test_the_manual_lists_every_reason():
+    table = (paths.ROOT / "common/sim/include/sim/reasons.hpp").read_text()
+    manual = (paths.ROOT / "docs" / "simulator.md").read_text()
+    rows = re.findall(r'\{Reason::(\w+),\s+"([a-z-]+)"', table)
+    assert rows
+    for name, reason in rows:
+        assert name.lower() == reason.replace("-", "")
+        assert f"`{reason}`" in manual
 
 
 def test_the_manual_has_each_verdict_beside_compute_sanitizers():

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <sim/reasons.hpp>
 
 namespace sim {
 
@@ -12,6 +13,7 @@ struct Access {
     const void* site;      // the return address of the hook, which gives the line
     bool isScalar = true;  // one value, as opposed to a range of bytes
 
+    Action action() const { return isWrite ? Action::write : Action::read; }
     const char* verb() const { return isWrite ? "write" : "read"; }
 };
 

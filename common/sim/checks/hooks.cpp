@@ -171,13 +171,10 @@ void cudaSimBadIndex(const sim::IndexedArray* subject, std::uintptr_t index) {
     const sim::SimulatorScope scope;
     if (scope.caller() == sim::Running::kernel) sim::kernelChecker->noteThreadFault();
     const auto describe = [&](sim::Finding& finding) {
-        finding.reason = "array-index";
+        finding.reason = sim::Reason::arrayIndex;
         finding.index = sim::valueOf(index, *subject->index);
         finding.message = fmt::format("index {} is outside an array of type {}",
                                       sim::grouped(*finding.index), &subject->array->name[0]);
-        finding.cause =
-            "Each index must stay within its own dimension: the array is too small for "
-            "the loop or the block, or rows and columns are swapped.";
     };
     sim::reportAt(__builtin_return_address(0), sim::Kind::outOfBounds, sim::Severity::error,
                   describe);

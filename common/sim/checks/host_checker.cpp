@@ -38,13 +38,10 @@ void reportNotAwaited(Buffer& buffer, const Access& access) {
     const Severity severity = buffer.space == Space::pinned ? Severity::warning : Severity::error;
     reportAt(access.site, Kind::race, severity, [&](Finding& finding) {
         setAccess(finding, buffer, access);
-        finding.reason = "missing-synchronize";
+        finding.reason = Reason::missingSynchronize;
         finding.message =
             fmt::format("the host {}s element {} of {} while the device may still be writing it",
                         access.verb(), grouped(*finding.index), describe(buffer));
-        finding.cause =
-            "Launches and asynchronous copies return at once: call "
-            "cudaDeviceSynchronize() before the host uses their results.";
     });
 }
 

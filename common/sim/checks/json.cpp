@@ -27,21 +27,23 @@ void addLine(Json& object, const SourceLine& where) {
 }
 
 Json toJson(const Finding& finding) {
+    const std::list<std::string> sentences = circumstances(finding);
     std::string message = finding.message + ".";
-    for (const std::string& sentence : circumstances(finding)) message += " " + sentence;
+    for (const std::string& sentence : sentences) message += " " + sentence;
 
     Json object;
-    object["kind"] = nameOf(finding.kind);
-    object["severity"] = nameOf(finding.severity);
+    object["kind"] = idOf(finding.kind);
+    object["severity"] = idOf(finding.severity);
     addLine(object, finding.where);
-    object["message"] = message + " " + finding.cause;
+    object["message"] = message + " " + finding.cause();
     object["summary"] = finding.message;
-    object["cause"] = finding.cause;
-    object["reason"] = finding.reason;
+    object["circumstances"] = sentences;
+    object["cause"] = finding.cause();
+    object["reason"] = idOf(finding.reason);
     object["count"] = finding.count;
     if (!finding.kernel.empty()) object["kernel"] = finding.kernel;
     if (finding.place) addPlace(object, *finding.place);
-    if (!finding.access.empty()) object["access"] = finding.access;
+    if (finding.access) object["access"] = idOf(*finding.access);
     if (!finding.buffer.empty()) object["buffer"] = finding.buffer;
     if (finding.allocated.line != 0) addLine(object["allocated"], finding.allocated);
     if (finding.calledFrom.line != 0) addLine(object["called_from"], finding.calledFrom);
@@ -50,7 +52,7 @@ Json toJson(const Finding& finding) {
     if (finding.other) {
         addLine(object["other"], finding.other->where);
         addPlace(object["other"], finding.other->place);
-        object["other"]["access"] = finding.other->access;
+        object["other"]["access"] = idOf(finding.other->access);
     }
     return object;
 }

@@ -58,11 +58,8 @@ void KernelChecker::checkArguments() {
         if (!buffer->isVariable || buffer->addressTaken || buffer->hostCanUse()) continue;
 
         Finding finding{.kind = Kind::hostPointerInKernel,
-                        .reason = "device-variable",
+                        .reason = Reason::deviceVariable,
                         .message = fmt::format("{} is passed from the host", describe(*buffer)),
-                        .cause =
-                            "The host does not know a device variable's address: use the "
-                            "variable itself in the kernel, or cudaGetSymbolAddress.",
                         .where = {record_->file, record_->line},
                         .kernel = kernel_->name};
         finding.setBuffer(*buffer);
@@ -78,11 +75,11 @@ void KernelChecker::finishLaunch() {
     record_->sharedBytes += staticSharedBytes_;
     if (staticSharedBytes_ > kCard.sharedMemPerBlock) {
         report({.kind = Kind::badLaunch,
-                .reason = "too-much-shared-memory",
+                .reason = Reason::tooMuchSharedMemory,
                 .message = fmt::format("{} declares {} of shared memory, over the limit of {}",
                                        kernel_->name, counted(staticSharedBytes_, "byte"),
                                        grouped(kCard.sharedMemPerBlock)),
-                .cause = "nvcc refuses such a kernel: use smaller tiles.",
+                .finerAdvice = advice::kLargeTiles,
                 .kernel = kernel_->name});
     }
 }
@@ -271,11 +268,9 @@ void KernelChecker::checkStray(const Access& access) {
     }
     if (arena.contains(access.address)) {
         reportAt(access.site, Kind::outOfBounds, Severity::error, [&](Finding& finding) {
-            finding.reason = "wild-index";
-            finding.access = access.verb();
+            finding.reason = Reason::wildIndex;
+            finding.access = access.action();
             finding.message = fmt::format("{} far outside every buffer", access.verb());
-            finding.cause =
-                "The index has overflowed, or comes from a variable that was never set.";
         });
         stopThread(cudaErrorIllegalAddress);
     }

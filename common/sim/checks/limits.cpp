@@ -27,9 +27,6 @@ constexpr int kMostCrashedThreads = 1000;
 constexpr std::ptrdiff_t kUsualStackBytes = 8 << 20;
 constexpr std::size_t kWorthAsking = 1 << 20;
 
-constexpr const char* kEndlessLoop =
-    "A loop never ends: look at its condition, and at which variable it advances.";
-
 enum Verdict { kCarryOn, kThreadTooLong, kHostTooLong, kProgramTooLong, kTooMuchMemory };
 
 std::uint64_t workDone = 0;
@@ -39,9 +36,8 @@ const std::byte* topOfHostStack = nullptr;
 
 // ---- Limits
 
-[[noreturn]] void stopProgram(Kind kind, const char* reason, std::string message,
-                              const char* cause) {
-    report({.kind = kind, .reason = reason, .message = std::move(message), .cause = cause});
+[[noreturn]] void stopProgram(Kind kind, Reason reason, std::string message) {
+    report({.kind = kind, .reason = reason, .message = std::move(message)});
     finishAbruptly();
 }
 
@@ -49,27 +45,22 @@ const std::byte* topOfHostStack = nullptr;
     running = Running::simulator;
     const Settings& settings = the<Settings>();
     if (limit == kTooMuchMemory) {
-        stopProgram(Kind::crash, "out-of-memory",
+        stopProgram(Kind::crash, Reason::outOfMemory,
                     fmt::format("the program needs more than its limit of {} MiB of host memory",
-                                grouped(settings.hostBytes >> 20U)),
-                    "A size is wrong, or a loop allocates and never frees.");
+                                grouped(settings.hostBytes >> 20U)));
     }
     if (limit == kThreadTooLong) {
-        stopProgram(Kind::timeout, "endless-thread",
+        stopProgram(Kind::timeout, Reason::endlessThread,
                     fmt::format("no thread has finished, or written a new cell, in {} s",
-                                settings.threadTimeLimit),
-                    kEndlessLoop);
+                                settings.threadTimeLimit));
     }
     if (limit == kHostTooLong) {
-        stopProgram(Kind::timeout, "endless-host-loop",
+        stopProgram(Kind::timeout, Reason::endlessHostLoop,
                     fmt::format("the host has worked on the same few variables for {} s",
-                                settings.hostTimeLimit),
-                    kEndlessLoop);
+                                settings.hostTimeLimit));
     }
-    stopProgram(Kind::timeout, "time-limit",
-                fmt::format("the program is still running after {} s", settings.timeLimit),
-                "Either a loop never ends, or the job is too large for the simulator: use smaller "
-                "sizes, or raise --time-limit.");
+    stopProgram(Kind::timeout, Reason::timeLimit,
+                fmt::format("the program is still running after {} s", settings.timeLimit));
 }
 
 bool exceedsMemoryLimit(std::size_t extraBytes) {
@@ -90,10 +81,9 @@ void warnOfDeepStack() {
     warned = true;
     report({.kind = Kind::crash,
             .severity = Severity::warning,
-            .reason = "large-stack",
+            .reason = Reason::largeStack,
             .message = fmt::format("local arrays take {} MiB here, and most systems allow 8",
-                                   (topOfHostStack - frame) >> 20),
-            .cause = "The program will crash elsewhere: allocate large matrices with malloc."});
+                                   (topOfHostStack - frame) >> 20)});
 }
 
 Verdict judgeNow() {
@@ -130,34 +120,28 @@ bool isStackOverflow(const void* address, bool inKernel) {
 }
 
 Finding describeCrash(int signal, const void* address, bool inKernel) {
-    const auto crash = [](const char* reason, const char* message, const char* cause) {
-        return Finding{.kind = Kind::crash, .reason = reason, .message = message, .cause = cause};
+    const auto crash = [](Reason reason, const char* message) {
+        return Finding{.kind = Kind::crash, .reason = reason, .message = message};
     };
     if (signal == SIGFPE) {
-        return crash("division-by-zero", "integer division by zero", "A size or a count is 0.");
+        return crash(Reason::divisionByZero, "integer division by zero");
     }
     if (signal == SIGABRT) {
-        return crash("abort", "the program aborted",
-                     "An assertion failed, an exception was not caught, or the heap is damaged.");
+        return crash(Reason::abort, "the program aborted");
     }
     if (signal == SIGILL || signal == SIGTRAP) {
-        return crash("illegal-instruction", "the program ran into an illegal instruction",
-                     "A function that should return a value ends without one.");
+        return crash(Reason::illegalInstruction, "the program ran into an illegal instruction");
     }
     if (copyInProgress) {
-        return {
-            .kind = Kind::badCopy,
-            .reason = "too-large-for-host",
-            .message = "the copy runs into memory that the host does not have",
-            .cause = "The host's pointer was never set, or its buffer is smaller than the copy."};
+        return {.kind = Kind::badCopy,
+                .reason = Reason::tooLargeForHost,
+                .message = "the copy runs into memory that the host does not have",
+                .finerAdvice = advice::kBadHostPointer};
     }
     if (isStackOverflow(address, inKernel)) {
-        return crash("stack-overflow", "the stack overflowed",
-                     "A recursion never ends, or a local array is too large: allocate it instead.");
+        return crash(Reason::stackOverflow, "the stack overflowed");
     }
-    return crash("invalid-address", "use of an invalid address",
-                 "A pointer is null or was never set, as after a failed fopen or malloc, or an "
-                 "index is outside its array, which may be a local one.");
+    return crash(Reason::invalidAddress, "use of an invalid address");
 }
 
 void onCrash(int signal, siginfo_t* details, void* /*context*/) {
@@ -178,8 +162,8 @@ void onCrash(int signal, siginfo_t* details, void* /*context*/) {
 
 void onInterrupt(int signal) {
     running = Running::simulator;
-    stopProgram(Kind::timeout, signal == SIGXCPU ? "time-limit" : "interrupted",
-                "the program was stopped here", "If it seemed stuck, this loop may never end.");
+    stopProgram(Kind::timeout, signal == SIGXCPU ? Reason::timeLimit : Reason::interrupted,
+                "the program was stopped here");
 }
 
 }  // namespace
@@ -216,10 +200,8 @@ void enforceLimits() {
     warnOfDeepStack();
     const std::uint64_t limit = the<Settings>().workLimit;
     if (limit != 0 && workDone >= limit) {
-        stopProgram(Kind::timeout, "work-limit",
-                    fmt::format("the program is still running after {}", counted(limit, "step")),
-                    "A loop never ends, or does far more work than the job needs: look at its "
-                    "condition, and at which variable it advances.");
+        stopProgram(Kind::timeout, Reason::workLimit,
+                    fmt::format("the program is still running after {}", counted(limit, "step")));
     }
     const std::uint64_t slice = limit != 0 ? std::min(kSlice, limit - workDone) : kSlice;
     workDone += slice;

@@ -32,7 +32,7 @@ bool isUnset(const void* address);
 // Whether a store, now done, had its value from a variable that was never set.
 bool takeUnsetValue(Buffer& buffer, const Access& store);
 
-// Sets the buffer, the index and the verb.
+// Sets the buffer, the index and the action.
 void setAccess(Finding& finding, Buffer& buffer, const Access& access);
 
 Finding& reportOutOfBounds(Buffer& buffer, const Access& access);

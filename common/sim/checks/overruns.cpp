@@ -32,12 +32,7 @@ void Overruns::note(const Buffer& buffer, const Access& access, Finding& finding
 
 void Overruns::explain() const {
     if (!startsAtTheEnd_ || !onlyAtTheEdge_) return;
-    for (Finding* finding : findings_) {
-        finding->reason = "surplus-threads";
-        finding->cause =
-            "The grid has more threads than there are elements, and the surplus ones must do "
-            "nothing: add a guard such as `if (i >= n) return;`.";
-    }
+    for (Finding* finding : findings_) finding->explain(Reason::surplusThreads);
 }
 
 }  // namespace sim

@@ -22,35 +22,6 @@ const void* siteOf(Visit visit, const void* nearby) {
     return reinterpret_cast<const void*>(lowest + (visit.code - lowest) % kSpan);
 }
 
-struct Explanation {
-    const char* reason;
-    const char* cause;
-};
-
-constexpr Explanation kSameValue{
-    "same-value",
-    "They write the same value, which is harmless but wasted: several threads have one index."};
-constexpr Explanation kSameCell{
-    "same-cell",
-    "Each cell needs one writer, but the index gives several threads the same one: it ignores a "
-    "dimension of the block or the grid, or has a wrong stride or no guard."};
-constexpr Explanation kSharedUpdate{
-    "shared-update",
-    "Several threads update one cell, so updates are lost or repeated: give each thread a cell of "
-    "its own, using every dimension of the block and the grid, or use atomicAdd."};
-constexpr Explanation kMissingBarrier{"missing-barrier",
-                                      "Threads run in no fixed order, even in one warp: a "
-                                      "__syncthreads() must come between the two."};
-constexpr Explanation kAcrossBlocks{"across-blocks",
-                                    "Blocks run in no fixed order and cannot wait for each other: "
-                                    "write to another buffer, or split "
-                                    "the work into two kernels."};
-
-void explain(Finding& finding, Explanation explanation) {
-    finding.reason = explanation.reason;
-    finding.cause = explanation.cause;
-}
-
 }  // namespace
 
 void RaceDetector::startLaunch() {
@@ -165,13 +136,13 @@ void RaceDetector::judgeOverwrite() {
     const bool unchanged =
         std::equal(access.address, access.address + access.bytes, before.begin());
     const bool isUpdate = racyRead_.address == access.address;
-    if (isUpdate) explain(*racyRead_.finding, kSharedUpdate);
+    if (isUpdate) racyRead_.finding->explain(Reason::sharedUpdate);
     if (isUpdate && racyRead_.finding->where == lineOf(access.site)) return;  // one `+=`, one race
 
     const bool harmless = unchanged && !isUpdate && !rival.atomic;
     Finding& finding =
         reportRace(*buffer, access, rival, true, harmless ? Severity::warning : Severity::error);
-    if (isUpdate) explain(finding, kSharedUpdate);
+    if (isUpdate) finding.explain(Reason::sharedUpdate);
 }
 
 Finding& RaceDetector::reportRace(Buffer& buffer, const Access& access, Visit rival,
@@ -180,20 +151,21 @@ Finding& RaceDetector::reportRace(Buffer& buffer, const Access& access, Visit ri
     return reportAt(access.site, Kind::race, severity, [&](Finding& finding) {
         setAccess(finding, buffer, access);
         finding.other = {lineOf(siteOf(rival, access.site)), placeOf(rival),
-                         rivalWrote || rival.displacedWrite ? "write" : "read"};
-        const bool bothWrite = access.isWrite && finding.other->access == "write";
+                         rivalWrote || rival.displacedWrite ? Action::write : Action::read};
+        const bool bothWrite = access.isWrite && finding.other->access == Action::write;
         const std::string cell =
             fmt::format("element {} of {}", grouped(*finding.index), describe(buffer));
         finding.message = bothWrite ? fmt::format("two threads write {}", cell)
                                     : fmt::format("one thread {}s {} while another {}s it",
-                                                  access.verb(), cell, finding.other->access);
+                                                  access.verb(), cell, idOf(finding.other->access));
         if (severity == Severity::warning) {
-            explain(finding, kSameValue);
+            finding.reason = Reason::sameValue;
         } else if (bothWrite && !rival.atomic && !rival.displacedWrite &&
                    finding.other->where == finding.where) {
-            explain(finding, kSameCell);
+            finding.reason = Reason::sameCell;
         } else {
-            explain(finding, rival.tick < blockStart_ ? kAcrossBlocks : kMissingBarrier);
+            finding.reason =
+                rival.tick < blockStart_ ? Reason::acrossBlocks : Reason::missingBarrier;
         }
     });
 }

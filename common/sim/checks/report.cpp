@@ -1,6 +1,7 @@
 #include "checks/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <stdio_ext.h>
 
 #include <algorithm>
@@ -32,11 +33,9 @@ void reportLeaks() {
         if (where.line == 0) continue;
         Finding finding{.kind = Kind::leak,
                         .severity = Severity::warning,
-                        .reason = "never-freed",
+                        .reason = Reason::neverFreed,
                         .message = describe(*buffer) + " is never freed",
-                        .cause = buffer->space == Space::pinned
-                                     ? "Each cudaMallocHost needs its cudaFreeHost."
-                                     : "Each cudaMalloc needs its cudaFree.",
+                        .finerAdvice = buffer->space == Space::pinned ? advice::kPinnedLeak : "",
                         .where = where};
         finding.setBuffer(*buffer);
         report(std::move(finding));
@@ -48,17 +47,17 @@ void reportLostOutput() {
     const LaunchRecord& launch = the<Launches>().latest;
     report({.kind = Kind::unsynchronizedTiming,
             .severity = Severity::warning,
-            .reason = "output-never-shown",
+            .reason = Reason::outputNeverShown,
             .message = "the program ends without waiting for what its kernel prints",
-            .cause = "A GPU may show none of it: call cudaDeviceSynchronize() after the launch.",
             .where = {launch.file, launch.line},
             .kernel = launch.kernel});
 }
 
 // ---- Text
 
-std::string painted(const std::string& text, const char* colour) {
-    return the<Settings>().colour ? fmt::format("\033[{}m{}\033[0m", colour, text) : text;
+std::string painted(std::string_view text, const char* colour) {
+    return the<Settings>().colour ? fmt::format("\033[{}m{}\033[0m", colour, text)
+                                  : std::string(text);
 }
 
 std::string sourceText(const SourceLine& where) {
@@ -87,12 +86,12 @@ void printFinding(const Finding& finding) {
         where.line != 0 ? fmt::format("{}:{}: ", fileName(where.file), where.line) : "";
     const char* colour = finding.severity == Severity::error ? "1;31" : "1;33";
     fmt::print(stderr, "\n{}{}: {} [{}]\n", painted(place, "1"),
-               painted(nameOf(finding.severity), colour), finding.message, nameOf(finding.kind));
+               painted(idOf(finding.severity), colour), finding.message, idOf(finding.kind));
     if (const std::string text = sourceText(where); !text.empty()) {
         fmt::print(stderr, "{:>8} | {}\n", where.line, text);
     }
     for (const std::string& sentence : circumstances(finding)) printWrapped(sentence);
-    printWrapped(finding.cause);
+    printWrapped(finding.cause());
 }
 
 std::string ratio(std::uint64_t count, std::uint64_t per) {
@@ -185,7 +184,7 @@ bool writeReport() {
 std::string repeatsOf(const Finding& finding) {
     const std::uint64_t more = finding.count - 1;
     if (more == 0) return "";
-    if (finding.access.empty()) return counted(more, "more time") + " on this line";
+    if (!finding.access) return counted(more, "more time") + " on this line";
     return fmt::format("{} more such {} on this line", grouped(more),
                        more == 1 ? "access" : "accesses");
 }
@@ -193,35 +192,16 @@ std::string repeatsOf(const Finding& finding) {
 std::string otherSide(const OtherSide& other) {
     const std::string who = spelled(other.place);
     const int line = other.where.line;
-    if (other.access == "wait") return fmt::format("Meanwhile {} waits on line {}.", who, line);
-    if (other.access != "leave") {
-        return fmt::format("The other {} is on line {}, by {}.", other.access, line, who);
+    if (other.access == Action::wait)
+        return fmt::format("Meanwhile {} waits on line {}.", who, line);
+    if (other.access != Action::leave) {
+        return fmt::format("The other {} is on line {}, by {}.", idOf(other.access), line, who);
     }
     return line != 0 ? fmt::format("Meanwhile {} has gone on to line {}.", who, line)
                      : fmt::format("The first to miss it is {}.", who);
 }
 
 }  // namespace
-
-const char* nameOf(Kind kind) {
-    switch (kind) {
-        case Kind::outOfBounds: return "out-of-bounds";
-        case Kind::uninitializedRead: return "uninitialized-read";
-        case Kind::race: return "race";
-        case Kind::barrierDivergence: return "barrier-divergence";
-        case Kind::hostPointerInKernel: return "host-pointer-in-kernel";
-        case Kind::devicePointerOnHost: return "device-pointer-on-host";
-        case Kind::badLaunch: return "bad-launch";
-        case Kind::badCopy: return "bad-copy";
-        case Kind::useAfterFree: return "use-after-free";
-        case Kind::leak: return "leak";
-        case Kind::unsynchronizedTiming: return "unsynchronized-timing";
-        case Kind::timeout: return "timeout";
-        default: return "crash";
-    }
-}
-
-const char* nameOf(Severity severity) { return severity == Severity::error ? "error" : "warning"; }
 
 std::list<std::string> circumstances(const Finding& finding) {
     std::list<std::string> sentences;
@@ -235,7 +215,8 @@ std::list<std::string> circumstances(const Finding& finding) {
     }
     if (finding.other) sentences.push_back(otherSide(*finding.other));
     if (!finding.alsoBuffers.empty()) {
-        sentences.push_back(fmt::format("The same goes for {}.", finding.alsoBuffers));
+        sentences.push_back(
+            fmt::format("The same goes for `{}`.", fmt::join(finding.alsoBuffers, "`, `")));
     }
     const auto lineName = [&](const SourceLine& line) {
         const bool sameFile = line.file == finding.where.file;

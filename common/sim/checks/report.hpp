@@ -12,9 +12,6 @@ namespace sim {
 void finishNormally();
 [[noreturn]] void finishAbruptly();
 
-const char* nameOf(Kind kind);
-const char* nameOf(Severity severity);
-
 // The sentences between a finding's message and its cause: who, how often, and the other side.
 std::list<std::string> circumstances(const Finding& finding);
 

@@ -34,13 +34,12 @@ const char* freeingFunction(Space space) {
 void reportShortOfMemory(std::size_t bytes) {
     report({.kind = Kind::crash,
             .severity = Severity::warning,
-            .reason = "out-of-memory",
+            .reason = Reason::outOfMemory,
             .message =
                 fmt::format("cannot allocate {}: the device has {}, of which {} are in use",
                             counted(bytes, "byte"), counted(the<Settings>().deviceBytes, "byte"),
                             grouped(deviceBytesInUse)),
-            .cause = "The size is wrong, or a loop allocates and never frees. If the program does "
-                     "need more, raise --device-memory."});
+            .finerAdvice = advice::kDeviceIsFull});
 }
 
 cudaError_t allocate(void** pointer, std::size_t bytes, Space space, const void* site) {
@@ -50,9 +49,8 @@ cudaError_t allocate(void** pointer, std::size_t bytes, Space space, const void*
     const bool isGarbage = reinterpret_cast<std::uintptr_t>(pointer) % alignof(void*) != 0;
     if (pointer == nullptr || isGarbage || onDevice) {
         report({.kind = onDevice ? Kind::devicePointerOnHost : Kind::crash,
-                .reason = "missing-ampersand",
-                .message = "the allocation has nowhere to put its result",
-                .cause = "Pass the address of the pointer: cudaMalloc(&pointer, bytes)."});
+                .reason = Reason::missingAmpersand,
+                .message = "the allocation has nowhere to put its result"});
         return fail(cudaErrorInvalidValue);
     }
     *pointer = nullptr;
@@ -119,20 +117,16 @@ bool mayFree(const void* pointer, Space space, const char* function) {
     Finding finding{.kind = Kind::useAfterFree};
     const std::string what = buffer != nullptr ? describe(*buffer) : "a pointer";
     if (buffer != nullptr && buffer->freed) {
-        finding.reason = "double-free";
+        finding.reason = Reason::doubleFree;
         finding.message = fmt::format("{} of {}, which was {}", function, what, whenFreed(*buffer));
-        finding.cause = "Free each buffer once. A copied line may still name the wrong pointer.";
     } else if (buffer != nullptr && !rightFunction && space == Space::host) {
         finding.kind = Kind::devicePointerOnHost;
-        finding.reason = "wrong-free";
+        finding.reason = Reason::wrongFree;
         finding.message = fmt::format("{} of {}, which CUDA allocated", function, what);
-        finding.cause = fmt::format("Release it with {}.", freeingFunction(buffer->space));
+        finding.finerAdvice = fmt::format(advice::kReleaseWith, freeingFunction(buffer->space));
     } else {
-        finding.reason = "wrong-free";
+        finding.reason = Reason::wrongFree;
         finding.message = fmt::format("{} of {} that it cannot free", function, what);
-        finding.cause =
-            "Give free what malloc returned, cudaFree what cudaMalloc returned, and "
-            "cudaFreeHost what cudaMallocHost returned.";
         // A CUDA call only returns an error here. The C library would abort.
         if (space != Space::host) finding.severity = Severity::warning;
     }

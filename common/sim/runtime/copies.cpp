@@ -76,13 +76,13 @@ public:
                                  : fmt::format("the {}", role);
     }
 
-    void complain(Kind kind, const char* reason, std::string message, std::string cause,
-                  Severity severity = Severity::error) const {
+    void complain(Kind kind, Reason reason, std::string message,
+                  Severity severity = Severity::error, const char* finerAdvice = "") const {
         Finding finding{.kind = kind,
                         .severity = severity,
                         .reason = reason,
                         .message = std::move(message),
-                        .cause = std::move(cause)};
+                        .finerAdvice = finerAdvice};
         if (buffer != nullptr) finding.setBuffer(*buffer);
         report(std::move(finding));
     }
@@ -101,22 +101,18 @@ private:
 bool checkPointer(const Side& side) {
     const Buffer* buffer = side.buffer;
     if (side.pointer == nullptr) {
-        side.complain(Kind::badCopy, "null-pointer", side.name() + " is a null pointer",
-                      "It was never allocated, or its allocation failed or had a size of 0.");
+        side.complain(Kind::badCopy, Reason::nullPointer, side.name() + " is a null pointer");
     } else if (buffer != nullptr && buffer->freed) {
-        side.complain(Kind::useAfterFree, "freed", side.name() + " was " + whenFreed(*buffer),
-                      "Free a buffer only after its last use.");
+        side.complain(Kind::useAfterFree, Reason::freed,
+                      side.name() + " was " + whenFreed(*buffer));
     } else if (side.expected == Expect::device && !side.onDevice()) {
-        side.complain(Kind::badCopy, "not-device-memory", side.name() + " is not device memory",
-                      "It must be a pointer that cudaMalloc has set, passed without an `&`.");
+        side.complain(Kind::badCopy, Reason::notDeviceMemory,
+                      side.name() + " is not device memory");
     } else if (!side.onHost() && buffer->isVariable && !buffer->addressTaken && !side.isSymbol) {
-        side.complain(Kind::badCopy, "device-variable", side.name() + " is a device variable",
-                      "Use cudaMemcpyToSymbol or cudaMemcpyFromSymbol for it.");
+        side.complain(Kind::badCopy, Reason::deviceVariable, side.name() + " is a device variable");
     } else {
         if (side.isMisplaced()) {  // a GPU goes by the pointer, and copies
-            side.complain(Kind::badCopy, "not-host-memory", side.name() + " is not host memory",
-                          "Either this is the wrong buffer, or the direction should be "
-                          "cudaMemcpyDeviceToDevice.",
+            side.complain(Kind::badCopy, Reason::notHostMemory, side.name() + " is not host memory",
                           Severity::warning);
         }
         return true;
@@ -127,12 +123,11 @@ bool checkPointer(const Side& side) {
 // The same for the size. CUDA knows nothing of the host's, and would overrun it.
 bool checkSize(const Side& side, std::size_t bytes) {
     if (bytes <= side.room()) return true;
-    side.complain(Kind::badCopy, side.onDevice() ? "too-large" : "too-large-for-host",
+    const bool mayBePointer = side.room() == sizeof(void*) && !side.onDevice();
+    side.complain(Kind::badCopy, side.onDevice() ? Reason::tooLarge : Reason::tooLargeForHost,
                   fmt::format("{} is too small for {}: it has room for {}", side.name(),
                               counted(bytes, "byte"), grouped(side.room())),
-                  side.room() == sizeof(void*) && !side.onDevice()
-                      ? "If that variable is a pointer, pass it without an `&`."
-                      : "The size belongs to another buffer, or the allocation lacks a sizeof.");
+                  Severity::error, mayBePointer ? advice::kAddressOfPointer : "");
     return !side.onDevice();
 }
 
@@ -150,10 +145,9 @@ void checkForShortCopy(const Side& device, const Side& other, std::size_t bytes)
     if (!fits) return;
     Finding finding{.kind = Kind::badCopy,
                     .severity = bytes % element.bytes == 0 ? Severity::warning : Severity::error,
-                    .reason = "size-in-elements",
+                    .reason = Reason::sizeInElements,
                     .message = fmt::format("this copies only {} of {}", counted(bytes, "byte"),
-                                           describe(buffer)),
-                    .cause = "The size of a copy is in bytes: multiply the count by sizeof."};
+                                           describe(buffer))};
     finding.setBuffer(buffer);
     buffer.shortCopy = report(std::move(finding));
     if (other.buffer != nullptr) other.buffer->shortCopy = buffer.shortCopy;
@@ -177,11 +171,10 @@ Side sourceOf(const void* pointer, cudaMemcpyKind kind) {
 bool checkCopy(const Side& to, const Side& from, std::size_t bytes) {
     if (to.isMisplaced() && from.isMisplaced() && to.expected != from.expected) {
         const bool saysToDevice = to.expected == Expect::device;
-        to.complain(Kind::badCopy, "wrong-direction",
+        to.complain(Kind::badCopy, Reason::wrongDirection,
                     fmt::format("the direction is {}, but {} is on the {}",
                                 saysToDevice ? "host to device" : "device to host", to.name(),
-                                saysToDevice ? "host" : "device"),
-                    "The destination comes first, then the source. Swap them, or the direction.");
+                                saysToDevice ? "host" : "device"));
         return false;
     }
     return checkPointer(to) && checkPointer(from) && checkSize(to, bytes) && checkSize(from, bytes);
@@ -231,8 +224,7 @@ cudaError_t copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind k
 }
 
 cudaError_t refuseSymbol(const Side& side) {
-    side.complain(Kind::badCopy, "not-a-symbol", "the symbol is not a device variable",
-                  "Pass a __constant__ or __device__ variable itself, with no `&` and no quotes.");
+    side.complain(Kind::badCopy, Reason::notASymbol, "the symbol is not a device variable");
     return fail(cudaErrorInvalidSymbol);
 }
 
@@ -265,9 +257,8 @@ cudaError_t cudaMemcpy2D(void* destination, size_t destinationPitch, const void*
     const sim::ApiCall call;
     if (rowBytes > destinationPitch || rowBytes > sourcePitch) {
         sim::report({.kind = sim::Kind::badCopy,
-                     .reason = "bad-pitch",
-                     .message = "a row is longer than a pitch",
-                     .cause = "The pitches and the width are all in bytes."});
+                     .reason = sim::Reason::badPitch,
+                     .message = "a row is longer than a pitch"});
         return sim::fail(cudaErrorInvalidPitchValue);
     }
     cudaError_t status = cudaSuccess;

@@ -20,15 +20,15 @@ bool sameLineAndKind(const Finding& left, const Finding& right) {
 void merge(Finding& kept, const Finding& repeated) {
     ++kept.count;
     // A bad index into a shared array is seen twice: the second time, with the array's name.
-    if (kept.reason == "array-index" && !repeated.buffer.empty()) {
+    if (kept.reason == Reason::arrayIndex && !repeated.buffer.empty()) {
         const std::uint64_t count = kept.count;
         kept = repeated;
         kept.count = count;
     }
     if (repeated.buffer.empty() || repeated.buffer == kept.buffer) return;
-    const std::string name = "`" + repeated.buffer + "`";
-    if (kept.alsoBuffers.find(name) != std::string::npos) return;
-    kept.alsoBuffers += (kept.alsoBuffers.empty() ? "" : ", ") + name;
+    if (std::ranges::count(kept.alsoBuffers, repeated.buffer) == 0) {
+        kept.alsoBuffers.push_back(repeated.buffer);
+    }
 }
 
 }  // namespace

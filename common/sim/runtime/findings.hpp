@@ -6,31 +6,15 @@
 #include <cstdint>
 #include <list>
 #include <optional>
+#include <sim/reasons.hpp>
 #include <string>
+#include <vector>
 
 #include "runtime/buffer.hpp"
 #include "runtime/context.hpp"
 #include "runtime/source_lines.hpp"
 
 namespace sim {
-
-enum class Kind : std::uint8_t {
-    outOfBounds,
-    uninitializedRead,
-    race,
-    barrierDivergence,
-    hostPointerInKernel,
-    devicePointerOnHost,
-    badLaunch,
-    badCopy,
-    useAfterFree,
-    leak,
-    unsynchronizedTiming,
-    timeout,
-    crash,
-};
-
-enum class Severity : std::uint8_t { error, warning };
 
 struct ThreadPlace {
     uint3 block;
@@ -41,32 +25,39 @@ struct ThreadPlace {
 struct OtherSide {
     SourceLine where;
     ThreadPlace place;
-    std::string access;
+    Action access;
 };
 
 struct Finding {
     Kind kind;
     Severity severity = Severity::error;
-    std::string reason;     // for programs: "surplus-threads"
-    std::string message;    // what happened
-    std::string cause;      // why that usually happens
-    SourceLine where;       // the calling line, unless given
-    std::string kernel;     // this and `place` are the running ones, unless given
-    SourceLine calledFrom;  // the launch, or the call of the host function
+    Reason reason;
+    std::string message;      // what happened
+    std::string finerAdvice;  // one of sim::advice, in the place of the reason's own
+    SourceLine where;         // the calling line, unless given
+    std::string kernel;       // this and `place` are the running ones, unless given
+    SourceLine calledFrom;    // the launch, or the call of the host function
     std::optional<ThreadPlace> place;
     std::optional<OtherSide> other;
 
-    std::string access;  // "read" or "write"
+    std::optional<Action> access;
     std::string buffer;
     SourceLine allocated;
     std::optional<std::int64_t> index;  // in elements
     std::optional<std::int64_t> size;
-    std::string alsoBuffers;  // others that the same line misuses in the same way
+    std::vector<std::string> alsoBuffers;  // others that the same line misuses in the same way
 
     std::uint64_t count = 1;
     bool withdrawn = false;
 
     void setBuffer(const Buffer& subject);
+    void explain(Reason why, std::string finer = "") {
+        reason = why;
+        finerAdvice = std::move(finer);
+    }
+    std::string cause() const {
+        return finerAdvice.empty() ? std::string(adviceFor(reason)) : finerAdvice;
+    }
 };
 
 // Returns the line's finding, new or not. In a process that is not checked it returns null.

@@ -42,12 +42,9 @@ unsigned lanesThatBrought(const cuda_sim::WarpMeeting& meeting, unsigned long lo
     return lanes & meeting.lanes;
 }
 
-[[noreturn]] void stopThread(cudaError_t error, const char* reason, std::string message) {
+[[noreturn]] void stopThread(cudaError_t error, Reason reason, std::string message) {
     if (!checking) fmt::print(stderr, "{}: {}\n", runningKernel()->name, message);
-    report({.kind = Kind::crash,
-            .reason = reason,
-            .message = std::move(message),
-            .cause = "The kernel stopped itself. On a GPU, every later CUDA call fails."});
+    report({.kind = Kind::crash, .reason = reason, .message = std::move(message)});
     faultDevice(error);
     abandonThread();
 }
@@ -114,7 +111,7 @@ void letOthersRun() { sim::yieldThread(); }
 
 void trap() {
     sim::running = sim::Running::simulator;
-    sim::stopThread(cudaErrorLaunchFailure, "trap", "__trap() was called");
+    sim::stopThread(cudaErrorLaunchFailure, sim::Reason::trap, "__trap() was called");
 }
 
 }  // namespace cuda_sim
@@ -145,7 +142,7 @@ extern "C" void cudaSimAssertFail(const char* condition, const char* file, unsig
     const sim::SimulatorScope scope;
     const std::string message = fmt::format("the assertion `{}` failed", condition);
     if (scope.caller() == sim::Running::kernel)
-        sim::stopThread(cudaErrorAssert, "assertion", message);
+        sim::stopThread(cudaErrorAssert, sim::Reason::assertion, message);
     fmt::print(stderr, "{}:{}: {}\n", file, line, message);
     std::abort();
 }

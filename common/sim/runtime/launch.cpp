@@ -32,9 +32,8 @@ struct Configurations : std::vector<Configuration> {};
 std::size_t dynamicSharedLimit = kCard.sharedMemPerBlock;
 
 struct Refusal {
-    const char* reason;
+    Reason reason;
     std::string message;
-    const char* cause;
 };
 
 bool isEmpty(dim3 sizes) { return sizes.x == 0 || sizes.y == 0 || sizes.z == 0; }
@@ -49,39 +48,32 @@ std::optional<Refusal> refusalOf(const Configuration& launch, int launchBound) {
     const std::string block = shape(launch.block);
     const double threads = 1.0 * launch.block.x * launch.block.y * launch.block.z;
     if (isEmpty(launch.grid)) {
-        return Refusal{"empty-grid", fmt::format("a grid of {} blocks is empty", grid),
-                       "Integer division rounds down, so 28 / 32 is 0. Round up: (n + 31) / 32."};
+        return Refusal{Reason::emptyGrid, fmt::format("a grid of {} blocks is empty", grid)};
     }
     if (isEmpty(launch.block)) {
-        return Refusal{"empty-block", fmt::format("a block of {} threads is empty", block),
-                       "Every dimension of a block must be at least 1."};
+        return Refusal{Reason::emptyBlock, fmt::format("a block of {} threads is empty", block)};
     }
     if (threads > kCard.maxThreadsPerBlock) {
-        return Refusal{"too-many-threads",
-                       fmt::format("a block of {} threads is over the limit of 1,024", block),
-                       "Use blocks of a fixed size, such as 16 x 16, and as many of them as it "
-                       "takes. The grid comes first in <<<grid, block>>>."};
+        return Refusal{Reason::tooManyThreads,
+                       fmt::format("a block of {} threads is over the limit of 1,024", block)};
     }
     if (exceeds(launch.block, kCard.maxThreadsDim)) {
-        return Refusal{"block-too-deep", fmt::format("a block of {} threads is too deep", block),
-                       "A block's z dimension is 64 at most."};
+        return Refusal{Reason::blockTooDeep,
+                       fmt::format("a block of {} threads is too deep", block)};
     }
     if (exceeds(launch.grid, kCard.maxGridSize)) {
-        return Refusal{"grid-too-large", fmt::format("a grid of {} blocks is too large", grid),
-                       "The limit is 2,147,483,647 in x, and 65,535 in y and z."};
+        return Refusal{Reason::gridTooLarge, fmt::format("a grid of {} blocks is too large", grid)};
     }
     if (launchBound > 0 && threads > launchBound) {
-        return Refusal{"launch-bounds",
+        return Refusal{Reason::launchBounds,
                        fmt::format("a block of {} threads is over the kernel's bound of {}", block,
-                                   launchBound),
-                       "The launch does not agree with the kernel's __launch_bounds__."};
+                                   launchBound)};
     }
     if (launch.sharedBytes > dynamicSharedLimit) {
         return Refusal{
-            "too-much-shared-memory",
+            Reason::tooMuchSharedMemory,
             fmt::format("{} of shared memory are over the limit of {}",
-                        counted(launch.sharedBytes, "byte"), grouped(dynamicSharedLimit)),
-            "The third value in <<<...>>> is the shared memory of one block, in bytes."};
+                        counted(launch.sharedBytes, "byte"), grouped(dynamicSharedLimit))};
     }
     return std::nullopt;
 }
@@ -93,7 +85,6 @@ void reportRefusal(const cuda_sim::Kernel& kernel, const Configuration& launch, 
     report({.kind = Kind::badLaunch,
             .reason = refusal.reason,
             .message = fmt::format("{} never runs: {}", kernel.name, refusal.message),
-            .cause = refusal.cause,
             .where = {launch.file, launch.line},
             .kernel = kernel.name});
 }
@@ -123,7 +114,8 @@ void launch(const cuda_sim::Kernel& kernel, const Configuration& launch) {
 
     if (const auto refusal = refusalOf(launch, kernel.maxThreads)) {
         record.refused = true;
-        record.refusal = refusal->reason;
+        record.refusedFor = refusal->reason;
+        record.refusal = idOf(refusal->reason);
         fail(cudaErrorInvalidValue);
         if (!launches.skipBodies) reportRefusal(kernel, launch, *refusal);
     } else {
@@ -155,9 +147,8 @@ void cuda_sim::launch(const Kernel& kernel) {
     auto& configurations = sim::the<sim::Configurations>();
     if (configurations.empty()) {
         sim::report({.kind = sim::Kind::badLaunch,
-                     .reason = "no-configuration",
+                     .reason = sim::Reason::noConfiguration,
                      .message = fmt::format("{} is called like an ordinary function", kernel.name),
-                     .cause = "A kernel needs <<<grid, block>>> before its arguments.",
                      .kernel = kernel.name});
         sim::fail(cudaErrorInvalidConfiguration);
         return;

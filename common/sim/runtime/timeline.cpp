@@ -34,9 +34,8 @@ bool exists(cudaEvent_t event) { return the<Events>().contains(event); }
 cudaError_t refuseEvent() {
     report({.kind = Kind::unsynchronizedTiming,
             .severity = Severity::warning,
-            .reason = "bad-event",
-            .message = "this event was never created, or never recorded",
-            .cause = "An event needs cudaEventCreate and then cudaEventRecord."});
+            .reason = Reason::badEvent,
+            .message = "this event was never created, or never recorded"});
     return fail(cudaErrorInvalidResourceHandle);
 }
 
@@ -69,10 +68,8 @@ std::optional<double> Timeline::readHostClock() {
         report(
             {.kind = Kind::unsynchronizedTiming,
              .severity = Severity::warning,
-             .reason = "clock-before-synchronize",
+             .reason = Reason::clockBeforeSynchronize,
              .message = fmt::format("the clock is read while {} may still be running", lastKernel_),
-             .cause = "A launch returns at once, so this times only the launch. Call "
-                      "cudaDeviceSynchronize() first, or use events.",
              .kernel = lastKernel_});
     }
     issuedAtClockRead_ = issued_;
@@ -173,9 +170,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     if (the<Timeline>().isPending(std::max(start->ticket, stop->ticket))) {
         sim::report({.kind = sim::Kind::unsynchronizedTiming,
                      .severity = sim::Severity::warning,
-                     .reason = "event-not-awaited",
-                     .message = "the time is asked for before the device has reached the event",
-                     .cause = "Call cudaEventSynchronize on the second event first."});
+                     .reason = sim::Reason::eventNotAwaited,
+                     .message = "the time is asked for before the device has reached the event"});
         return cudaErrorNotReady;
     }
     *milliseconds = static_cast<float>(stop->milliseconds - start->milliseconds);

@@ -36,6 +36,7 @@ void testLaunches(float* input, float* output) {
     assert(log[0].kernel == "twice" && log[0].block.x == 32 && log[0].sharedBytes == 32);
     assert(log[0].globalLoads == 2 && log[0].globalStores == 2 && log[0].sharedLoads == 2);
     assert(!log[1].refused && log[2].refusal == "too-many-threads");
+    assert(!log[1].refusedFor && log[2].refusedFor == sim::Reason::tooManyThreads);
 }
 
 void testFrozenClock() {

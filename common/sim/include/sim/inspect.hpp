@@ -9,8 +9,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "reasons.hpp"
 
 namespace sim {
 
@@ -70,7 +73,8 @@ struct LaunchRecord : Traffic {
     dim3 block;
     std::size_t sharedBytes = 0;  // static and dynamic, for one block
     bool refused = false;
-    std::string refusal;  // the reason of the bad-launch finding, such as "too-many-threads"
+    std::string refusal;               // the id of `refusedFor`, such as "too-many-threads"
+    std::optional<Reason> refusedFor;  // the reason of the bad-launch finding
 };
 
 // The launches since the last call, oldest first. The log holds 10,000 at most.
