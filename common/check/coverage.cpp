@@ -158,8 +158,8 @@ Mistake nothingWritten(const Matrix& matrix, Runs runs) {
 }  // namespace
 
 bool hasRoundingFault(const Trial& trial) {
-    return trial.found("out-of-bounds", "surplus-threads") ||
-           trial.found("bad-launch", "empty-grid") ||
+    return trial.found(Kind::outOfBounds, Reason::surplusThreads) ||
+           trial.found(Kind::badLaunch, Reason::emptyGrid) ||
            std::any_of(trial.matrices.begin(), trial.matrices.end(), [&](const Matrix& matrix) {
                return matrix.isResult() && isRoundedDown(trial, matrix);
            });

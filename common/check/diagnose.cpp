@@ -29,7 +29,7 @@ bool isSound(const Trial& trial) {
 }
 
 bool hasSurplusThreads(const Trial& trial) {
-    return trial.found("out-of-bounds", "surplus-threads");
+    return trial.found(Kind::outOfBounds, Reason::surplusThreads);
 }
 
 // Zeros everywhere: any number of mistakes could give those.
@@ -157,8 +157,8 @@ private:
         }
         const Fit fit = foretold(trial);
         return std::all_of(trial.findings.begin(), trial.findings.end(), [&](const Finding& f) {
-            return !f.isError || (f.kind == "out-of-bounds" && fit.strays) ||
-                   (f.kind == "race" && fit.overlaps) || own_.found(f.kind, f.reason);
+            return !f.isError || (f.kind == Kind::outOfBounds && fit.strays) ||
+                   (f.kind == Kind::race && fit.overlaps) || own_.found(f.kind, f.reason);
         });
     }
 
@@ -182,7 +182,7 @@ private:
 
     void explainGaps(const Trials& trials) {
         const auto hasNoBlocks = [](const Trial& trial) {
-            return trial.found("bad-launch", "empty-grid");
+            return trial.found(Kind::badLaunch, Reason::emptyGrid);
         };
         if (callsAreWrong_ || !those(all_, hasNoBlocks).empty())
             return;  // the gaps follow from those
@@ -190,9 +190,10 @@ private:
             const int matrix = key;
             const Trials gappy = those(trials, [&](const Trial& trial) {
                 const std::optional<Fit> fit = fitIn(trial, matrix);
-                if (trial.found("bad-copy") && trial.exercise->runs == Runs::InKernels)
+                if (trial.found(Kind::badCopy) && trial.exercise->runs == Runs::InKernels)
                     return false;
-                return fit ? fit->gaps > 0 : !trial.found("out-of-bounds") && !trial.found("race");
+                return fit ? fit->gaps > 0
+                           : !trial.found(Kind::outOfBounds) && !trial.found(Kind::race);
             });
             if (const auto mistake = mistakeInCoverage(gappy, matrix)) name(*mistake);
         }
@@ -215,22 +216,22 @@ private:
     // A line that reads an unwritten cell and writes it back need not be adding to it.
     Finding reread(Finding finding) const {
         const auto blank = [&](const auto& entry) { return isBlank(own_.matrices[entry.first]); };
-        if (finding.reason == "accumulate-into-unwritten" &&
+        if (finding.reason == Reason::accumulateIntoUnwritten &&
             std::any_of(results_.begin(), results_.end(), blank))
-            finding.reason = "never-written";
+            finding.reason = Reason::neverWritten;
         return finding;
     }
 
     bool followsFromAnother(const Finding& finding, const Trial& trial, const Fit& fit) const {
-        if (finding.kind == "out-of-bounds")
+        if (finding.kind == Kind::outOfBounds)
             return fit.strays || callsAreWrong_ ||
-                   (finding.reason == "surplus-threads" && !isGuardless());
-        if (finding.kind == "race" && finding.reason != "missing-barrier")
-            return fit.overlaps || trial.found("out-of-bounds") || named("missing-guard") ||
+                   (finding.reason == Reason::surplusThreads && !isGuardless());
+        if (finding.kind == Kind::race && finding.reason != Reason::missingBarrier)
+            return fit.overlaps || trial.found(Kind::outOfBounds) || named("missing-guard") ||
                    !those(all_, hasSurplusThreads).empty();
-        if (finding.kind == "uninitialized-read" && finding.reason == "never-written")
-            return callsAreWrong_ || trial.found("bad-copy") || trial.found("race") ||
-                   trial.found("host-pointer-in-kernel") || trial.found("out-of-bounds");
+        if (finding.kind == Kind::uninitializedRead && finding.reason == Reason::neverWritten)
+            return callsAreWrong_ || trial.found(Kind::badCopy) || trial.found(Kind::race) ||
+                   trial.found(Kind::hostPointerInKernel) || trial.found(Kind::outOfBounds);
         return false;
     }
 

@@ -21,7 +21,7 @@ struct Written {
 
 bool wasSeen(const Trial& trial, const Stray& stray) {
     return std::any_of(trial.findings.begin(), trial.findings.end(), [&](const Finding& finding) {
-        return finding.kind == "out-of-bounds" && finding.index == stray.cell &&
+        return finding.kind == Kind::outOfBounds && finding.index == stray.cell &&
                finding.buffer == trial.matrices[stray.matrix].name;
     });
 }
@@ -47,8 +47,8 @@ std::optional<Fit> tally(const Matrix& result, const std::vector<Written>& cells
 std::optional<Fit> fitWithin(const Trial& trial, int matrix, const std::vector<const Flaw*>& flaws,
                              std::int64_t& budget) {
     const Matrix& result = trial.matrices[matrix];
-    const bool mayStray = trial.found("out-of-bounds");
-    const bool mayOverlap = trial.exercise->runs == Runs::OnHost || trial.found("race");
+    const bool mayStray = trial.found(Kind::outOfBounds);
+    const bool mayOverlap = trial.exercise->runs == Runs::OnHost || trial.found(Kind::race);
     const bool writesAstray = std::any_of(flaws.begin(), flaws.end(), [&](const Flaw* flaw) {
         return flaw->distorts(matrix) || flaw->known >= 0;
     });

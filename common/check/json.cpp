@@ -11,7 +11,8 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int kMaxDepth = 8;
-constexpr std::size_t kMaxFindings = 20;
+constexpr int kReportFormat = 1;
+constexpr int kMaxFindings = 20;  // of each severity, so that no warning takes an error's place
 constexpr std::size_t kMaxShownValues = 20'000;
 constexpr std::size_t kMaxPrintedBytes = 2'000;
 
@@ -19,7 +20,7 @@ std::string dump(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-Finding toFinding(const Json& json) {
+std::optional<Finding> toFinding(const Json& json) {
     const auto text = [&](const char* key) {
         return json.contains(key) && json[key].is_string() ? json[key].get<std::string>() : "";
     };
@@ -27,16 +28,18 @@ Finding toFinding(const Json& json) {
         if (!json.contains(key) || !json[key].is_number_integer()) return std::nullopt;
         return json[key].get<std::int64_t>();
     };
-    return {.kind = text("kind"),
-            .reason = text("reason"),
-            .buffer = text("buffer"),
-            .access = text("access"),
-            .isError = text("severity") != "warning",
-            .inKernel = !text("kernel").empty(),
-            .line = static_cast<int>(number("line").value_or(0)),
-            .index = number("index"),
-            .size = number("size"),
-            .json = dump(json)};
+    const auto kind = fromId(sim::kKinds, text("kind"));
+    const auto reason = fromId(sim::kReasons, text("reason"));
+    const auto severity = fromId(sim::kSeverities, text("severity"));
+    if (!kind || !severity || (!reason && json.contains("reason"))) return std::nullopt;
+    return Finding{.kind = *kind,
+                   .reason = reason,
+                   .buffer = text("buffer"),
+                   .isError = severity == sim::Severity::error,
+                   .line = static_cast<int>(number("line").value_or(0)),
+                   .index = number("index"),
+                   .size = number("size"),
+                   .json = dump(json)};
 }
 
 Json toJson(const std::vector<Mistake>& mistakes) {
@@ -48,7 +51,7 @@ Json toJson(const std::vector<Mistake>& mistakes) {
 // Each line's findings once, from the trial on show where it has them.
 Json findingsOf(const Verdict& verdict) {
     Json list = Json::array();
-    std::set<std::tuple<std::string, int, bool>> seen;
+    std::set<std::tuple<Kind, int, bool>> seen;
     const auto addFrom = [&](const Trial& trial) {
         for (const Finding& finding : trial.findings) {
             if (!seen.emplace(finding.kind, finding.line, finding.isError).second) continue;
@@ -76,19 +79,30 @@ Json toJson(const Matrix& matrix) {
 
 }  // namespace
 
-std::vector<Finding> parseFindings(const std::string& json) {
+std::optional<std::vector<Finding>> parseFindings(const std::string& json) {
     const auto shallow = [](int depth, Json::parse_event_t, Json&) { return depth < kMaxDepth; };
     const Json document = Json::parse(json, shallow, false);
+    const bool isReport = document.contains("format") && document["format"] == kReportFormat &&
+                          document.contains("findings") && document["findings"].is_array();
+    if (!isReport) return std::nullopt;
+
     std::vector<Finding> findings;
-    if (!document.contains("findings")) return findings;
-    for (const Json& entry : document["findings"])
-        if (entry.is_object() && findings.size() < kMaxFindings)
-            findings.push_back(toFinding(entry));
+    int errors = 0;
+    int warnings = 0;
+    for (const Json& entry : document["findings"]) {
+        const std::optional<Finding> finding = toFinding(entry);
+        if (!finding) return std::nullopt;
+        if (++(finding->isError ? errors : warnings) <= kMaxFindings) findings.push_back(*finding);
+    }
     return findings;
 }
 
-Finding makeFinding(const std::string& kind, const std::string& message) {
-    return toFinding({{"kind", kind}, {"severity", "error"}, {"line", 0}, {"message", message}});
+Finding makeFinding(Kind kind, const std::string& message) {
+    return *toFinding({{"kind", idOf(kind)},
+                       {"severity", "error"},
+                       {"line", 0},
+                       {"message", message},
+                       {"summary", message}});
 }
 
 std::string toJson(const Verdict& verdict) {

@@ -1,6 +1,7 @@
 // The JSON that a check reads and writes.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,11 +11,11 @@ namespace lab::check {
 
 struct Verdict;
 
-// The simulator's findings. Text that is not such a file gives none.
-std::vector<Finding> parseFindings(const std::string& json);
+// The simulator's findings, or nothing unless the text is a whole and valid report.
+std::optional<std::vector<Finding>> parseFindings(const std::string& json);
 
 // An error that has no line.
-Finding makeFinding(const std::string& kind, const std::string& message);
+Finding makeFinding(Kind kind, const std::string& message);
 
 std::string toJson(const Verdict& verdict);
 

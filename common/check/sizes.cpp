@@ -123,7 +123,7 @@ private:
         const auto isRounding = [&](const Trial& trial) {
             return hasRoundingFault(trial) && !launchesAlike(trial, own_);
         };
-        if (works_(larger) || larger.found("bad-launch") || larger.found("timeout") ||
+        if (works_(larger) || larger.found(Kind::badLaunch) || larger.found(Kind::timeout) ||
             (isRounding(larger) && (!smaller || works_(*smaller) || isRounding(*smaller))))
             return std::nullopt;
         return Mistake{"stale-size",

@@ -78,9 +78,9 @@ bool Trial::isSingleCell() const {
     });
 }
 
-bool Trial::found(std::string_view kind, std::string_view reason) const {
+bool Trial::found(Kind kind, std::optional<Reason> reason) const {
     return std::any_of(findings.begin(), findings.end(), [&](const Finding& finding) {
-        return finding.kind == kind && (reason.empty() || finding.reason == reason);
+        return finding.kind == kind && (!reason || finding.reason == reason);
     });
 }
 

@@ -10,8 +10,12 @@
 #include "check/exercise.hpp"
 #include "check/runner/protocol.hpp"
 #include "core/tensor.hpp"
+#include "sim/include/sim/reasons.hpp"  // by this path, so that CUDA's own headers stay in force
 
 namespace lab::check {
+
+using sim::Kind;
+using sim::Reason;
 
 enum class Role { Input, Output, InPlace };
 
@@ -48,9 +52,10 @@ struct NamedSize {
 
 // A fault that the simulator saw. docs/simulator.md lists the kinds and the reasons.
 struct Finding {
-    std::string kind, reason, buffer, access;
+    Kind kind = Kind::crash;
+    std::optional<Reason> reason;  // none if the check itself saw the fault
+    std::string buffer;
     bool isError = true;
-    bool inKernel = false;
     int line = 0;
     std::optional<std::int64_t> index, size;
     std::string json;  // all of its fields
@@ -82,7 +87,7 @@ struct Trial : Observation {
     bool isSingleCell() const;  // in each result
 
     bool returned() const { return outcome == kReturned; }
-    bool found(std::string_view kind, std::string_view reason = "") const;
+    bool found(Kind kind, std::optional<Reason> reason = std::nullopt) const;
     bool hasErrors() const;
     bool passed() const;
 
