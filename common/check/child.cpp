@@ -77,15 +77,15 @@ void takeResult(const TensorFile& result, Trial& trial) {
 
 // The simulator says why a run ended, with a line, whenever it can. This is for when it could not.
 Finding whyNoResult(Ending ending, const std::string& outcome, const std::string& log) {
-    if (outcome == kRefused) return makeFinding("bad-launch", "the GPU refused a launch");
-    if (!outcome.empty()) return makeFinding("crash", outcome);
+    if (outcome == kRefused) return makeFinding(Kind::badLaunch, "the GPU refused a launch");
+    if (!outcome.empty()) return makeFinding(Kind::crash, outcome);
     switch (ending) {
         case Ending::TooSlow:
-            return makeFinding("timeout", "it did not finish in the time allowed");
-        case Ending::TooMuchOutput: return makeFinding("timeout", "it printed without end");
-        case Ending::Killed: return makeFinding("crash", "it crashed, or ran out of memory");
+            return makeFinding(Kind::timeout, "it did not finish in the time allowed");
+        case Ending::TooMuchOutput: return makeFinding(Kind::timeout, "it printed without end");
+        case Ending::Killed: return makeFinding(Kind::crash, "it crashed, or ran out of memory");
         default:
-            return makeFinding("crash",
+            return makeFinding(Kind::crash,
                                "the program ended, as by exit(), before the call returned" +
                                    (log.empty() ? "" : ": " + log.substr(0, 200)));
     }
@@ -128,16 +128,20 @@ void runTrials(const Runner& runner, std::span<Trial> trials, bool launchesOnly)
             matrix.writers.assign(matrix.obtained.size(), Writer::None);
         }
         trial.printed = readStart(stem(trial) + ".txt");
-        trial.findings = parseFindings(readStart(folder / "findings.json"));
+        const auto reported = parseFindings(readStart(folder / "findings.json"));
+        if (reported) trial.findings = *reported;
         try {
             if (isPlainFile(stem(trial) + ".out"))
                 takeResult(readSafetensors(stem(trial) + ".out"), trial);
         } catch (const std::exception&) {
             trial.outcome = "it damaged the record of its own results";
         }
+        if (!reported && trial.returned() && !runner.onGpu)
+            trial.findings.push_back(
+                makeFinding(Kind::crash, "the simulator's report on it is missing or damaged"));
         const bool explained = trial.returned() || trial.outcome == kTodo ||
-                               trial.outcome == kUndefined || trial.found("crash") ||
-                               trial.found("timeout") ||
+                               trial.outcome == kUndefined || trial.found(Kind::crash) ||
+                               trial.found(Kind::timeout) ||
                                (trial.outcome.empty() && trial.hasErrors());
         if (!explained)
             trial.findings.push_back(whyNoResult(ending, trial.outcome, readStart(folder / "log")));

@@ -69,7 +69,7 @@ void applyRules(Trial& trial, const Runner& runner) {
 }
 
 bool endsTheCheck(const Trial& trial) {
-    return trial.outcome == kTodo || trial.outcome == kUndefined || trial.found("timeout");
+    return trial.outcome == kTodo || trial.outcome == kUndefined || trial.found(Kind::timeout);
 }
 
 std::vector<Trial> runCases(const Exercise& exercise, const Runner& runner) {

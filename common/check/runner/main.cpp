@@ -62,7 +62,8 @@ Tensor takeLaunches() {
 #ifdef LABS_SIMULATOR
     const auto floats = [](dim3 d) { return std::array{float(d.x), float(d.y), float(d.z)}; };
     for (const sim::LaunchRecord& record : sim::takeLaunches()) {
-        const bool tooLarge = record.refused && !record.refusal.starts_with("empty");
+        const bool tooLarge = record.refused && record.refusedFor != sim::Reason::emptyGrid &&
+                              record.refusedFor != sim::Reason::emptyBlock;
         launches.push_back({floats(record.grid), floats(record.block), float(tooLarge),
                             float(record.globalLoads), float(record.globalStores),
                             float(record.sharedLoads), float(record.constantLoads),
