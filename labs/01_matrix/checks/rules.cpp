@@ -172,9 +172,9 @@ void reviewTiming(Trial& trial) {
         trial.brokenRules.push_back({id, message});
     };
     if (near(1)) return;
-    if (trial.found("unsynchronized-timing", "bad-event"))
+    if (trial.found(Kind::unsynchronizedTiming, Reason::badEvent))
         broken("bad-event", "An event is used that was never created, or never recorded.");
-    else if (trial.found("unsynchronized-timing"))
+    else if (trial.found(Kind::unsynchronizedTiming))
         broken("no-wait",
                "The time is read while the launch is still pending. A launch returns at "
                "once: wait for the last event, or for the device, first.");
