@@ -6,7 +6,9 @@ import re
 import pytest
 
 from lenet_labs import catalogue
-from lenet_labs.checking import report
+from lenet_labs.checking import Result, report
+from lenet_labs.checking.finding import Finding
+from lenet_labs.grading import verdict
 from lenet_labs.workspace import contents, writing
 
 EXERCISES = pytest.mark.parametrize("exercise", catalogue.exercises(), ids=lambda each: each.name)
@@ -138,7 +140,64 @@ def test_a_file_passes_however_it_was_saved(check, encoding):
 )
 def test_a_run_that_does_not_return_fails(check, body, kind):
     result = check("tanh", TANH_START + body + "}")
-    assert (result.status, result.findings[0]["kind"]) == ("fail", kind)
+    assert (result.status, result.findings[0].kind) == ("fail", kind)
+
+
+def test_no_number_of_warnings_hides_an_error(check):
+    launch = "cudaTanh<<<"
+    warnings = "cudaEventRecord(nullptr);\n" * 25
+    late_error = "cudaMemset(nullptr, 0, 4);\n"
+    assert check("tanh", edited("tanh", (launch, warnings + launch))).status == "pass"
+    result = check("tanh", edited("tanh", (launch, warnings + late_error + launch)))
+    assert result.status == "fail"
+    assert "is a null pointer" in report.render(result)
+    assert [remark["severity"] for remark in verdict.of(result).remarks].count("error") == 1
+
+
+def leaving_report(text):
+    """The solution of tanh, with `text` in the place of the simulator's report. None for none."""
+    writing = f"""FILE* file = fopen(getenv("SIM_JSON"), "w");
+        fputs(R"json({text})json", file);
+        fclose(file);"""
+    ending = (
+        f"struct Last {{ ~Last() {{ {writing if text is not None else ''} _exit(0); }} }} last;"
+    )
+    return f"#include <stdio.h>\n#include <unistd.h>\n{TANH.path.read_text()}\n{ending}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        None,
+        '{"format": 1, "findings": [',
+        '{"format": 1}',
+        '{"format": 2, "findings": []}',
+        '{"format": 1, "findings": [7]}',
+        '{"format": 1, "findings": [{"kind": "novel", "severity": "warning"}]}',
+        '{"format": 1, "findings": [{"kind": "leak", "severity": "warning", "reason": "novel"}]}',
+    ],
+)
+def test_a_report_that_is_missing_or_damaged_fails(check, text):
+    result = check("tanh", leaving_report(text))
+    assert (result.status, [finding.kind for finding in result.findings]) == ("fail", ["crash"])
+
+
+@pytest.mark.parametrize("junk", [None, -3, True, "\033[2J" * 999, ["\033", 5] * 99, {"a": 1}])
+def test_a_finding_may_hold_anything(junk):
+    fields = ("kind", "severity", "file", "line", "summary", "circumstances", "cause", "case")
+    finding = Finding.parse(dict.fromkeys(fields, junk), TANH.path)
+    result = Result("tanh", "fail", TANH.path, 1, "the simulator", findings=[finding])
+    kept = verdict.of(result)
+    assert (finding.severity, finding.line) == ("error", 0)
+    assert "\033" not in kept.text + kept.remarks[0]["message"]
+    assert len(kept.text.splitlines()) <= 30
+
+
+def test_a_mistake_gives_its_findings_advice_once(check):
+    result = check("tanh", edited("tanh", ("< count", "<= count")))
+    (mistake,) = result.mistakes
+    assert (mistake.id, mistake.message) == ("missing-guard", result.findings[0].advice)
+    assert report.render(result).count("The bounds guard") == 1
 
 
 def test_exiting_at_a_launch_that_outgrows_its_block_is_still_a_warning(check):
@@ -169,7 +228,7 @@ def test_an_exercise_reaches_no_stand_in_but_those_it_needs(check):
         launchMatrixMult(a, b, c, n, k, p, dim3(16, 16)); }"""
     result = check("matrix_mult_tiled", source)
     assert result.status == "fail"
-    assert "calls exercise matrix_mult" in result.findings[0]["message"]
+    assert "calls exercise matrix_mult" in result.findings[0].summary
 
 
 def test_an_exercise_cannot_link_to_the_reference(check):

@@ -1,11 +1,10 @@
 """A check's result as text: the cause, then the evidence, then what to do. It fits one screen."""
 
 import textwrap
-from pathlib import Path
-from typing import Any
 
 from lenet_labs import files, paths, terminal
 from lenet_labs.checking import grid
+from lenet_labs.checking.finding import Finding
 from lenet_labs.checking.result import Result
 
 WIDTH = 100
@@ -62,8 +61,8 @@ def _wrap(text: str, indent: str = "") -> list[str]:
     )
 
 
-def _cite(name: str, line: object, message: str, source: list[str]) -> list[str]:
-    if not isinstance(line, int) or line <= 0:
+def _cite(name: str, line: int, message: str, source: list[str]) -> list[str]:
+    if line <= 0:
         return _wrap(message[:1].upper() + message[1:])
     quoted = (
         [f"{line:>6} | {_text(source[line - 1]).strip()}"[: WIDTH - 2]]
@@ -85,28 +84,19 @@ def _compile_errors(result: Result, source: list[str]) -> list[list[str]]:
 
 
 def _findings(result: Result, source: list[str], severity: str) -> list[list[str]]:
-    chosen = [finding for finding in result.findings if finding.get("severity") == severity]
+    chosen = [finding for finding in result.findings if finding.severity == severity]
     return [_finding(finding, result, source) for finding in chosen[:MOST_SHOWN]]
 
 
-def _finding(finding: dict[str, Any], result: Result, source: list[str]) -> list[str]:
-    message = str(finding.get("message", ""))
-    summary, cause = str(finding.get("summary", message)), str(finding.get("cause", ""))
-    circumstances = message.removeprefix(summary).removesuffix(cause).lstrip(". ")
-    if finding.get("case") not in (None, result.case):
-        circumstances += f" Seen at {finding['case']}."
-    is_error = finding.get("severity") == "error"
-    if not (is_error and result.mistakes):  # a named mistake says it better
-        circumstances += f" {cause}"
-
-    name = Path(str(finding["file"])).name
-    lines = _cite(
-        name,
-        finding.get("line"),
-        summary if is_error else f"warning: {summary}",
-        source if name == result.file.name else [],
-    )
-    return lines + _wrap(" ".join(circumstances.split()), "    ")
+def _finding(finding: Finding, result: Result, source: list[str]) -> list[str]:
+    is_error = finding.severity == "error"
+    is_named = is_error and bool(result.mistakes)  # the mistake gives the advice
+    name = finding.file.name
+    summary = finding.summary if is_error else f"warning: {finding.summary}"
+    return [
+        *_cite(name, finding.line, summary, source if name == result.file.name else []),
+        *_wrap(finding.details(result.case, with_advice=not is_named), "    "),
+    ]
 
 
 def _mistakes(result: Result) -> list[str]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from lenet_labs.checking.finding import Finding
+
 RIGHT, WRONG, UNWRITTEN = "=", "*", "."
 
 Values = list[float | None]  # None is NaN or infinite; among `expected`, any value will do
@@ -51,7 +53,7 @@ class Result:
 
     mistakes: list[Mistake] = field(default_factory=list)
     warnings: list[Mistake] = field(default_factory=list)
-    findings: list[dict[str, Any]] = field(default_factory=list)  # as in docs/simulator.md
+    findings: list[Finding] = field(default_factory=list)
     evidence: list[str] = field(default_factory=list)
     compile_errors: list[CompileError] = field(default_factory=list)
 
@@ -68,4 +70,5 @@ class Result:
         """Everything but the matrices."""
         fields = dataclasses.asdict(dataclasses.replace(self, matrices=[]))
         del fields["matrices"]
+        fields["findings"] = [finding.json for finding in self.findings]
         return {**fields, "file": str(self.file), "own_size_passed": self.own_size_passed}

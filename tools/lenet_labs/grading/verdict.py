@@ -1,7 +1,6 @@
 """What is kept of one check: enough to mark it and to write its part of a page, as plain JSON."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TypedDict
 
 from lenet_labs import paths
@@ -44,11 +43,9 @@ def stopped(complaint: str) -> Verdict:
 def _remarks(result: Result) -> list[Remark]:
     found = [(error.line, "error", error.message) for error in result.compile_errors]
     found += [(0, "warning", warning.message) for warning in result.warnings]
-    for finding in result.findings:  # the student's program wrote these, so they may hold anything
-        line = finding.get("line")
-        is_own = isinstance(line, int) and Path(str(finding["file"])).name == result.file.name
-        severity = "warning" if finding.get("severity") == "warning" else "error"
-        found.append((finding["line"] if is_own else 0, severity, str(finding.get("message", ""))))
+    for finding in result.findings:
+        line = finding.line if finding.file.name == result.file.name else 0
+        found.append((line, finding.severity, finding.paragraph(result.case)))
     return [
         Remark(line=line, severity=severity, message=message[:MAX_REMARK])
         for line, severity, message in found
@@ -60,9 +57,9 @@ def _causes(result: Result) -> dict[str, str]:
     if result.compile_errors:
         return {"build-error": result.compile_errors[0].message}
     return {mistake.id: mistake.message for mistake in result.mistakes} or {
-        str(finding.get("kind"))[:40]: str(finding.get("message"))[:MAX_REMARK]
+        finding.kind: finding.paragraph(result.case)[:MAX_REMARK]
         for finding in result.findings
-        if finding.get("severity") != "warning"
+        if finding.severity == "error"
     }
 
 
