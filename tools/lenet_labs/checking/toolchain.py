@@ -12,6 +12,7 @@ from typing import Any
 from lenet_labs import build, catalogue, files, machine, paths
 from lenet_labs.catalogue import Exercise, Lab
 from lenet_labs.checking.compiler_output import errors_in
+from lenet_labs.checking.finding import Finding
 from lenet_labs.checking.result import Case, CompileError, Matrix, Mistake, Result
 from lenet_labs.errors import UserError
 
@@ -172,7 +173,7 @@ class _Job:
             status=verdict["status"],
             mistakes=[Mistake(**entry) for entry in verdict["mistakes"]],
             warnings=[Mistake(**entry) for entry in verdict["warnings"]],
-            findings=[{"file": str(self.source), **entry} for entry in verdict.get("findings", [])],
+            findings=[Finding.parse(entry, self.source) for entry in verdict.get("findings", [])],
             evidence=verdict["evidence"],
             cases=[Case(**entry) for entry in verdict.get("cases", [])],
             case=verdict.get("case", ""),
