@@ -2,7 +2,6 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
-#include <cstdio>
 #include <cstdlib>
 #include <functional>
 #include <optional>
@@ -62,8 +61,7 @@ inline std::optional<int> parseArguments(CLI::App& app, int argc, char** argv) {
     } catch (const CLI::Success& help) {
         return app.exit(help);
     } catch (const CLI::Error& error) {
-        std::fprintf(stderr, "error: %s (see --help)\n", error.what());
-        return kExitBadInput;
+        return fail(std::string(error.what()) + " (see --help)", kExitBadInput);
     }
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <new>
 #include <set>
 
@@ -30,13 +31,13 @@ void fillInMissingExercises() {
     });
 }
 
-int fail(const char* message, int status) {
+}  // namespace
+
+int fail(const std::string& message, int status) {
     std::fflush(stdout);
-    fmt::print(stderr, "error: {}\n", message);
+    fmt::print(stderr, "{}{}\n", std::getenv("LENET_BARE_ERRORS") ? "" : "error: ", message);
     return status;
 }
-
-}  // namespace
 
 int runProgram(const CommonOptions& options, const std::function<int()>& work) {
     try {
@@ -49,7 +50,7 @@ int runProgram(const CommonOptions& options, const std::function<int()>& work) {
         return fail("there is not enough memory for these sizes", kExitBadInput);
     } catch (const CudaError& error) {
         const std::string advice = ". ./lab check, or ./lab run with --checked, gives the line.";
-        return fail((error.what() + advice).c_str(), kExitWrongWork);
+        return fail(error.what() + advice, kExitWrongWork);
     } catch (const std::exception& error) {
         return fail(error.what(), kExitWrongWork);
     }

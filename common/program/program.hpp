@@ -24,6 +24,9 @@ struct CommonOptions {
     std::FILE* text() const { return json ? stderr : stdout; }
 };
 
+// Prints an error and returns `status`. ./lab sets LENET_BARE_ERRORS to get it without its label.
+int fail(const std::string& message, int status);
+
 // Runs a program's work, and turns whatever it throws into one line and an exit status.
 int runProgram(const CommonOptions& options, const std::function<int()>& work);
 

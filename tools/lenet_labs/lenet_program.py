@@ -1,6 +1,7 @@
 """Runs lab03_lenet for its answer. All of the network's arithmetic is done there."""
 
 import json
+import os
 import subprocess
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ class LenetProgram:
         """What a subcommand prints. If it fails, its last line becomes a UserError."""
         done = subprocess.run(
             [self.executable, *arguments],
+            env={**os.environ, "LENET_BARE_ERRORS": "1"},
             capture_output=True,
             text=True,
             errors="replace",
@@ -24,7 +26,7 @@ class LenetProgram:
         )
         remarks = done.stderr.strip()
         if done.returncode != 0:
-            last_line = remarks.rpartition("\n")[2].removeprefix("error: ")
+            last_line = remarks.rpartition("\n")[2]
             raise UserError(last_line or f"lab03_lenet ended with status {done.returncode}")
         if remarks and not quiet:
             terminal.note(remarks)
