@@ -6,14 +6,19 @@ if(SIM_STATIC_BOOST AND NOT DEFINED ENV{CONDA_PREFIX})  # conda-forge has only t
     set(Boost_USE_STATIC_LIBS ON)
 endif()
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
+# libbacktrace lies among GCC's own files. Its header is copied, as clang must not see the others.
+find_library(SIM_BACKTRACE NAMES libbacktrace.a backtrace HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
+find_file(SIM_BACKTRACE_H backtrace.h HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} PATH_SUFFIXES include REQUIRED)
+configure_file("${SIM_BACKTRACE_H}" backtrace/backtrace.h COPYONLY)
 
 file(GLOB sim_runtime CONFIGURE_DEPENDS runtime/*.cpp)
 file(GLOB sim_checks CONFIGURE_DEPENDS checks/*.cpp)
 add_library(sim STATIC ${sim_runtime} ${sim_checks})
 target_include_directories(sim SYSTEM INTERFACE include)
-target_include_directories(sim PRIVATE . include)
-target_compile_definitions(sim PUBLIC LABS_SIMULATOR PRIVATE SIM_ADDR2LINE="${CMAKE_ADDR2LINE}")
-target_link_libraries(sim PRIVATE Boost::context fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+target_include_directories(sim PRIVATE . include "${CMAKE_CURRENT_BINARY_DIR}/backtrace")
+target_compile_definitions(sim PUBLIC LABS_SIMULATOR)
+target_link_libraries(sim PRIVATE Boost::context fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+    "${SIM_BACKTRACE}" -Wl,--wrap=dl_iterate_phdr)  # see runtime/source_lines.cpp
 # A stopped thread leaves by longjmp, which the fortified version forbids between stacks. Findings
 # name only the fields that they need.
 target_compile_options(sim PRIVATE -U_FORTIFY_SOURCE -Wno-missing-field-initializers)
@@ -22,7 +27,7 @@ file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR
 foreach(header IN LISTS headers)
     configure_file(${header} "${LABS_KIT}/sim/${header}" COPYONLY)
 endforeach()
-labs_copy_libraries(support_libraries Boost::context fmt::fmt)
+labs_copy_libraries(support_libraries Boost::context fmt::fmt "${SIM_BACKTRACE}")
 
 file(GLOB simcc_sources CONFIGURE_DEPENDS compiler/*.cpp)
 add_executable(simcc ${simcc_sources})

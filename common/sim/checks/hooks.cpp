@@ -6,6 +6,7 @@
 #include "checks/host_checker.hpp"
 #include "checks/kernel_checker.hpp"
 #include "checks/report.hpp"
+#include "runtime/modules.hpp"
 #include "runtime/wording.hpp"
 
 namespace sim {
@@ -123,10 +124,12 @@ void checkRange(const void* address, std::size_t bytes, bool isWrite, const void
 
 extern "C" {
 
-// Every instrumented object calls this before its static constructors.
+// Every instrumented object calls this before its static constructors: at the start, or in dlopen.
 void __tsan_init() {
-    if (sim::checking) return;
     const sim::SimulatorScope scope;
+    sim::addModule(__builtin_return_address(0)).isChecked = true;
+    if (sim::checking) return;
+    sim::addModule(&sim::checking);  // the executable
     sim::checkedKernelObserver = sim::kernelChecker = &sim::the<sim::KernelChecker>();
     sim::checking = true;
     sim::startWatchdog();
@@ -168,13 +171,10 @@ void cudaSimBadIndex(const sim::IndexedArray* subject, std::uintptr_t index) {
     const sim::SimulatorScope scope;
     if (scope.caller() == sim::Running::kernel) sim::kernelChecker->noteThreadFault();
     const auto describe = [&](sim::Finding& finding) {
-        finding.reason = "array-index";
+        finding.reason = sim::Reason::arrayIndex;
         finding.index = sim::valueOf(index, *subject->index);
         finding.message = fmt::format("index {} is outside an array of type {}",
                                       sim::grouped(*finding.index), &subject->array->name[0]);
-        finding.cause =
-            "Each index must stay within its own dimension: the array is too small for "
-            "the loop or the block, or rows and columns are swapped.";
     };
     sim::reportAt(__builtin_return_address(0), sim::Kind::outOfBounds, sim::Severity::error,
                   describe);

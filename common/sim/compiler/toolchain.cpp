@@ -65,6 +65,7 @@ Words flagsFor(const std::string& compiler, const std::string& mode, const Scrat
 Words supportLibraries() {
     const std::string folder = home() / "lib";
     Words words = {"-L" + folder, "-Xlinker", "-rpath", "-Xlinker", folder, "-pthread"};
+    words += {"-Wl,--wrap=dl_iterate_phdr"};  // see runtime/source_lines.cpp
     for (const std::string& library : wordsOf(SIM_SUPPORT_LIBRARIES)) words += {"-l:" + library};
     return words;
 }

@@ -12,6 +12,7 @@ from typing import Any
 
 from lenet_labs import answers, backends, catalogue, gpu, kit
 from lenet_labs.catalogue import Exercise, Lab
+from lenet_labs.checking.finding import Finding
 from lenet_labs.checking.result import Case, Matrix, Mistake, Result
 from lenet_labs.compiler import Compiler, Sandbox
 from lenet_labs.compiler_output import CompileError
@@ -128,7 +129,7 @@ class _Job:
             compile_errors=[CompileError(0, each) for each in verdict["link_errors"]],
             mistakes=[Mistake(**entry) for entry in verdict["mistakes"]],
             warnings=[Mistake(**entry) for entry in verdict["warnings"]],
-            findings=[{"file": str(self.source), **entry} for entry in verdict.get("findings", [])],
+            findings=[Finding.parse(entry, self.source) for entry in verdict.get("findings", [])],
             evidence=verdict["evidence"],
             cases=[Case(**entry) for entry in verdict.get("cases", [])],
             case=verdict.get("case", ""),
