@@ -89,9 +89,9 @@ endfunction()
 # ./lab check links with one exercise. The runner holds the stand-ins, but its reference functions
 # are made private, so an exercise has no other way to them.
 function(labs_add_checks lab)
-    file(GLOB models CONFIGURE_DEPENDS checks/*.cpp)
-    list(FILTER models EXCLUDE REGEX "/calls\\.cpp$")
-    add_executable(${lab}_check EXCLUDE_FROM_ALL ${models})
+    file(GLOB definitions CONFIGURE_DEPENDS definitions/*.cpp)
+    add_executable(${lab}_check EXCLUDE_FROM_ALL checks/main.cpp ${definitions})
+    set_target_properties(${lab}_check PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     target_link_libraries(${lab}_check PRIVATE labs_check)
     target_compile_options(${lab}_check PRIVATE -O1)
 

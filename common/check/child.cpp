@@ -32,7 +32,7 @@ std::string readStart(const fs::path& path) {
 }
 
 TensorFile requestFor(const Runner& runner, const Trial& trial, bool launchesOnly) {
-    const Exercise& exercise = *trial.exercise;
+    const Definition& exercise = *trial.exercise;
     TensorFile request{{},
                        {{"exercise", exercise.name},
                         {"needs", runner.needs},
@@ -148,7 +148,7 @@ void runTrials(const Runner& runner, std::span<Trial> trials, bool launchesOnly)
 
 void Runner::run(std::span<Trial> trials) const { runTrials(*this, trials, false); }
 
-std::vector<Launch> Runner::launchesFor(const Exercise& exercise, const Case& parameters) const {
+std::vector<Launch> Runner::launchesFor(const Definition& exercise, const Case& parameters) const {
     Trial trial = planTrial(exercise, parameters);
     runTrials(*this, {&trial, 1}, true);
     return trial.launches;

@@ -23,7 +23,7 @@ struct Runner {
     void run(Trial& trial) const { run({&trial, 1}); }
 
     // The launches that the exercise would make for a case, none of which is carried out.
-    std::vector<Launch> launchesFor(const Exercise& exercise, const Case& parameters) const;
+    std::vector<Launch> launchesFor(const Definition& exercise, const Case& parameters) const;
 };
 
 }  // namespace lab::check

@@ -5,60 +5,71 @@
 
 namespace lab::check {
 
-ConvSizes::ConvSizes(Model& m)
-    : height(m.side("height")), width(m.side("width")), k(m.count("kernelSize")) {
-    const int form = m.variant(5, "output-size",
-                               "The output's size is wrong. A filter of side k fits in "
-                               "size - k + 1 places along each side.");
-    const std::array lost = {k - 1, (k - 1) / 2, k, 0, k + 1, k - 2};
-    outHeight = m.side("the output's height", height - lost.at(form));
-    outWidth = m.side("the output's width", width - lost.at(form));
+Loop loopOver(Model& m, int terms) {
+    return m.insteadOf(Loop{0, terms}, {{1, terms}, {0, terms - 1}, {0, terms + 1}}, "off-by-one",
+                       "The sum's loop is off by one.");
 }
 
-Window::Window(Model& m, const ConvSizes& sizes)
-    : sizes_(sizes),
-      flipped_(m.variant(3, "flipped-filter",
+ConvSizes::ConvSizes(Model& m)
+    : height(m.side("height")), width(m.side("width")), k(m.count("kernelSize")) {
+    const int lost = m.insteadOf(k - 1, {(k - 1) / 2, k, 0, k + 1, k - 2}, "output-size",
+                                 "The output's size is wrong. A filter of side k fits in "
+                                 "size - k + 1 places along each side.");
+    outHeight = m.side("the output's height", height - lost);
+    outWidth = m.side("the output's width", width - lost);
+}
+
+Window::Window(Model& m, const ConvSizes& sizes) : k_(sizes.k) {
+    KnownMistake flipped{"flipped-filter",
                          "The filter is flipped. A network's convolution does not turn it: its "
-                         "first weight goes with the top left pixel.")),
-      centred_(m.variant(2, "shifted",
+                         "first weight goes with the top left pixel."};
+    const bool turned = m.makes(flipped), upsideDown = m.makes(flipped),
+               mirrored = m.makes(flipped);
+    rowsFlipped_ = turned || upsideDown;
+    columnsFlipped_ = turned || mirrored;
+    KnownMistake centred{"shifted",
                          "The filter is centred on the thread's pixel, which shifts the result. "
-                         "With no padding, that pixel is under the filter's top left corner.")),
-      taps_(m.variant(2, "off-by-one", "The loops over the filter are off by one.")),
-      oddOnly_(m.makes("even-filter",
-                       "The loops run from -radius to radius, which is one too many for a filter "
-                       "of even size.")),
-      strided_(m.makes("wrong-step", "The filter jumps by its own size. It should slide by 1.")),
-      fixed_(m.makes("missing-offset",
+                         "With no padding, that pixel is under the filter's top left corner."};
+    const bool unguarded = m.makes(centred);
+    padded_ = m.makes(centred);
+    centred_ = unguarded || padded_;
+    taps_ = m.insteadOf(k_, {k_ - 1, k_ + 1}, "off-by-one",
+                        "The loops over the filter are off by one.");
+    const bool byRadius =
+        m.makes("even-filter",
+                "The loops run from -radius to radius, which is one too many for a filter "
+                "of even size.");
+    if (byRadius && taps_ == k_) taps_ = 2 * (k_ / 2) + 1;
+    strided_ = m.makes("wrong-step", "The filter jumps by its own size. It should slide by 1.");
+    fixed_ = m.makes("missing-offset",
                      "Every weight multiplies the same pixel: the index into the input leaves out "
-                     "the position inside the filter.")),
-      averaged_(m.makes("constant-factor", "The sum is divided by the number of weights.")),
-      activated_(m.makes("extra-activation", "tanh is applied here. It is a layer of its own.")) {}
+                     "the position inside the filter.");
+    averaged_ = m.makes("constant-factor", "The sum is divided by the number of weights.");
+    activated_ = m.makes("extra-activation", "tanh is applied here. It is a layer of its own.");
+}
 
 void Window::walk(int row, int col, const std::function<void(int, int, int, int)>& visit) const {
-    const int k = sizes_.k;
-    const int taps = taps_ == 1 ? k - 1 : taps_ == 2 || (oddOnly_ && k % 2 == 0) ? k + 1 : k;
-    const int shift = centred_ != 0 ? k / 2 : 0;
-    for (int i = 0; i < taps; ++i) {
-        for (int j = 0; j < taps; ++j) {
-            const int y = (strided_ ? row * k : row) + (fixed_ ? 0 : i) - shift;
-            const int x = (strided_ ? col * k : col) + (fixed_ ? 0 : j) - shift;
-            if (centred_ == 2 && (y < 0 || x < 0)) continue;  // guarded, as if padded with zeros
-            visit(y, x, flipped_ == 1 || flipped_ == 2 ? k - 1 - i : i,
-                  flipped_ == 1 || flipped_ == 3 ? k - 1 - j : j);
+    const int shift = centred_ ? k_ / 2 : 0;
+    for (int i = 0; i < taps_; ++i) {
+        for (int j = 0; j < taps_; ++j) {
+            const int y = (strided_ ? row * k_ : row) + (fixed_ ? 0 : i) - shift;
+            const int x = (strided_ ? col * k_ : col) + (fixed_ ? 0 : j) - shift;
+            if (padded_ && (y < 0 || x < 0)) continue;
+            visit(y, x, rowsFlipped_ ? k_ - 1 - i : i, columnsFlipped_ ? k_ - 1 - j : j);
         }
     }
 }
 
 double Window::finish(double sum) const {
-    if (averaged_) sum /= sizes_.k * sizes_.k;
+    if (averaged_) sum /= k_ * k_;
     return activated_ ? std::tanh(sum) : sum;
 }
 
 void meanPoolModel(Model& m, const char* planes, const char* plane) {
     const Size count = m.count(planes), height = m.side("height"), width = m.side("width");
-    const int roundedUp = m.variant(1, "odd-size",
-                                    "The output's size is rounded up. An odd last row or column "
-                                    "is dropped.");
+    const int roundedUp = m.insteadOf(0, {1}, "odd-size",
+                                      "The output's size is rounded up. An odd last row or column "
+                                      "is dropped.");
     const Size outHeight = m.side("height / 2", (height + roundedUp) / 2);
     const Size outWidth = m.side("width / 2", (width + roundedUp) / 2);
     m.side("height * width / 4", height * width / 4);
@@ -66,16 +77,24 @@ void meanPoolModel(Model& m, const char* planes, const char* plane) {
     const Array output =
         m.out("output", {{plane, count}, {"row", outHeight}, {"column", outWidth}});
 
-    const int largest = m.variant(
-        4, "max-for-mean", "It takes the largest of the four pixels, and should take their mean.");
-    const int step = m.variant(3, "wrong-step",
-                               "The squares overlap: the window moves with a stride of 1. It "
-                               "should move by 2, down as well as across.");
-    const int divisor = m.variant(3, "no-division",
-                                  "The four pixels are added up, and the sum is not divided by 4.");
-    const int corners = m.variant(5, "wrong-pixels",
-                                  "It does not add up the four pixels of the square: one is left "
-                                  "out, taken twice, or taken from elsewhere.");
+    KnownMistake largest{"max-for-mean",
+                         "It takes the largest of the four pixels, and should take their mean."};
+    const bool max = m.makes(largest), maxFromZero = m.makes(largest),
+               maxOverFour = m.makes(largest), maxFromZeroOverFour = m.makes(largest);
+    KnownMistake overlap{"wrong-step",
+                         "The squares overlap: the window moves with a stride of 1. It "
+                         "should move by 2, down as well as across."};
+    const bool byOne = m.makes(overlap), downByOne = m.makes(overlap),
+               acrossByOne = m.makes(overlap);
+    const double divisor =
+        m.insteadOf(4, {1, 2, 16}, "no-division",
+                    "The four pixels are added up, and the sum is not divided by 4.");
+    KnownMistake corners{"wrong-pixels",
+                         "It does not add up the four pixels of the square: one is left "
+                         "out, taken twice, or taken from elsewhere."};
+    const bool fourInARow = m.makes(corners), firstTwice = m.makes(corners),
+               secondTwice = m.makes(corners), thirdTwice = m.makes(corners),
+               lastLeftOut = m.makes(corners);
     const bool single = m.makes("wrong-pixels", "It keeps the square's first pixel, with no mean.");
     const bool activated =
         m.makes("extra-activation", "tanh is applied here. It is a layer of its own.");
@@ -84,21 +103,25 @@ void meanPoolModel(Model& m, const char* planes, const char* plane) {
     const Sum fresh(m);
 
     m.fill(output, [&](int p, int row, int col) {
-        const int y = step == 1 || step == 2 ? row : 2 * row;
-        const int x = step == 1 || step == 3 ? col : 2 * col;
+        const int y = byOne || downByOne ? row : 2 * row;
+        const int x = byOne || acrossByOne ? col : 2 * col;
         std::array pixels = {input(p, y, x), input(p, y, x + 1), 0.0, 0.0};
-        pixels[2] = corners == 1 ? input(p, y, x + 2) : input(p, y + 1, x);
-        pixels[3] = corners == 1 ? input(p, y, x + 3) : input(p, y + 1, x + 1);
-        if (corners > 1) pixels[3] = corners == 5 ? 0 : pixels.at(corners - 2);
+        pixels[2] = fourInARow ? input(p, y, x + 2) : input(p, y + 1, x);
+        pixels[3] = fourInARow ? input(p, y, x + 3) : input(p, y + 1, x + 1);
+        if (firstTwice) pixels[3] = pixels[0];
+        if (secondTwice) pixels[3] = pixels[1];
+        if (thirdTwice) pixels[3] = pixels[2];
+        if (lastLeftOut) pixels[3] = 0;
         if (single) return pixels[0];
         if (unbracketed) return pixels[0] + pixels[1] + pixels[2] + pixels[3] / 4;
-        if (largest != 0) {
-            const double most = *std::max_element(pixels.begin(), pixels.end());
-            return (largest % 2 == 0 ? std::max(most, 0.0) : most) / (largest > 2 ? 4 : 1);
-        }
+        const double most = *std::max_element(pixels.begin(), pixels.end());
+        if (max) return most;
+        if (maxFromZero) return std::max(most, 0.0);
+        if (maxOverFour) return most / 4;
+        if (maxFromZeroOverFour) return std::max(most, 0.0) / 4;
         Sum sum = fresh;
         for (const double pixel : pixels) sum.add(pixel);
-        const double mean = sum.value() / std::array{4.0, 1.0, 2.0, 16.0}.at(divisor);
+        const double mean = sum.value() / divisor;
         return activated ? std::tanh(mean) : mean;
     });
 }
@@ -112,21 +135,24 @@ std::function<double(double)> tanhModel(Model& m) {
     const bool skipped =
         m.makes("missing-tanh", "The values come out unchanged: tanh is never applied.");
     const bool twice = m.makes("tanh-twice", "tanh is applied twice to each value.");
-    const int other = m.variant(
-        7, "wrong-function", "The function is not the hyperbolic tangent. CUDA calls that tanhf.");
-    const int overflows = m.variant(3, "overflow",
-                                    "tanh is worked out from exp, which overflows on large values "
-                                    "and gives NaN. Use tanhf.");
-    return [=](double x) {
+    const Function function = m.insteadOf<Function>(
+        [](double x) { return std::tanh(x); },
+        {[](double x) { return 1 / (1 + std::exp(-x)); }, [](double x) { return std::max(x, 0.0); },
+         [](double x) { return std::tan(x); }, [](double x) { return std::atan(x); },
+         [](double x) { return std::tanh(x / 2); }, [](double x) { return 1 / std::tanh(x); },
+         [](double x) { return 1.7159 * std::tanh(2 * x / 3); }},
+        "wrong-function", "The function is not the hyperbolic tangent. CUDA calls that tanhf.");
+    KnownMistake overflow{"overflow",
+                          "tanh is worked out from exp, which overflows on large values "
+                          "and gives NaN. Use tanhf."};
+    const bool expOfBothSigns = m.makes(overflow), expOf2x = m.makes(overflow),
+               expOfMinus2x = m.makes(overflow);
+    return [=](double x) -> double {
         constexpr double kLargestExponent = 88.7228;
-        if ((overflows == 1 && std::abs(x) > kLargestExponent) ||
-            (overflows == 2 && 2 * x > kLargestExponent) ||
-            (overflows == 3 && -2 * x > kLargestExponent))
-            return double{NAN};
-        const std::array functions = {
-            std::tanh(x), 1 / (1 + std::exp(-x)), std::max(x, 0.0), std::tan(x),
-            std::atan(x), std::tanh(x / 2),       1 / std::tanh(x), 1.7159 * std::tanh(2 * x / 3)};
-        return skipped ? x : twice ? std::tanh(std::tanh(x)) : functions.at(other);
+        if (expOfBothSigns && std::abs(x) > kLargestExponent) return NAN;
+        if (expOf2x && 2 * x > kLargestExponent) return NAN;
+        if (expOfMinus2x && -2 * x > kLargestExponent) return NAN;
+        return skipped ? x : twice ? std::tanh(std::tanh(x)) : function(x);
     };
 }
 

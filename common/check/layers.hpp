@@ -5,6 +5,16 @@
 
 namespace lab::check {
 
+using Function = double (*)(double);
+
+// A loop from `first` up to, but not including, `end`.
+struct Loop {
+    int first, end;
+};
+
+// The loop over a sum's terms, which may be off by one.
+Loop loopOver(Model& m, int terms);
+
 // The sizes of a convolution, from the parameters height, width and kernelSize.
 struct ConvSizes {
     explicit ConvSizes(Model& m);
@@ -24,9 +34,8 @@ public:
     double finish(double sum) const;
 
 private:
-    ConvSizes sizes_;
-    int flipped_, centred_, taps_;
-    bool oddOnly_, strided_, fixed_, averaged_, activated_;
+    int k_, taps_;
+    bool rowsFlipped_, columnsFlipped_, centred_, padded_, strided_, fixed_, averaged_, activated_;
 };
 
 // 2x2 mean pooling from "input" to "output". `planes` names the parameter and `plane` the axis.

@@ -9,14 +9,14 @@
 
 namespace lab::check {
 
-int checkMain(int argc, char** argv, const std::vector<Exercise>& exercises) {
+int checkMain(int argc, char** argv, const std::vector<Definition>& exercises) {
     try {
         const std::vector<std::string> words(argv + 1, argv + argc);
         if (words.size() < 6)
             throw UserError("usage: {} EXERCISE NEEDS SEED sim|cuda SCRATCH RUNNER...", argv[0]);
         const auto exercise =
             std::find_if(exercises.begin(), exercises.end(),
-                         [&](const Exercise& each) { return each.name == words[0]; });
+                         [&](const Definition& each) { return each.name == words[0]; });
         if (exercise == exercises.end()) throw UserError("{} has no checks", words[0]);
 
         const Runner runner{.command = {words.begin() + 5, words.end()},

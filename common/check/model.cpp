@@ -4,27 +4,33 @@
 
 namespace lab::check {
 
-Sum::Sum(Model& model)
-    : lastOnly_(model.variant(2, "assignment-for-sum",
-                              "Each result is only the last term of its sum. The loop assigns "
-                              "with = where it should add with +=, or restarts the sum inside.")),
-      whole_(model.variant(2, "int-accumulator",
-                           "The sum is kept in an int, which drops the fraction of every term. "
-                           "Make it a float.")) {}
-
 // Either mistake has two forms: the sum starts at the bias, or gets it at the end.
+Sum::Sum(Model& m) {
+    KnownMistake assigned{"assignment-for-sum",
+                          "Each result is only the last term of its sum. The loop assigns "
+                          "with = where it should add with +=, or restarts the sum inside."};
+    const bool assignsOverBias = m.makes(assigned), assignsThenAddsBias = m.makes(assigned);
+    KnownMistake truncated{"int-accumulator",
+                           "The sum is kept in an int, which drops the fraction of every term. "
+                           "Make it a float."};
+    const bool truncatesBias = m.makes(truncated), truncatesThenAddsBias = m.makes(truncated);
+    lastTermOnly_ = assignsOverBias || assignsThenAddsBias;
+    inAnInt_ = truncatesBias || truncatesThenAddsBias;
+    biasLast_ = assignsThenAddsBias || truncatesThenAddsBias;
+}
+
 Sum Sum::startingAt(double bias) const {
     Sum sum = *this;
-    if (lastOnly_ == 2 || whole_ == 2)
+    if (biasLast_)
         sum.addedLast_ = bias;
     else
-        sum.total_ = whole_ != 0 ? std::trunc(bias) : bias;
+        sum.total_ = inAnInt_ ? std::trunc(bias) : bias;
     return sum;
 }
 
 void Sum::add(double first, double second) {
-    total_ = (lastOnly_ != 0 ? 0 : total_) + first * second;
-    if (whole_ != 0) total_ = std::trunc(total_);
+    total_ = (lastTermOnly_ ? 0 : total_) + first * second;
+    if (inAnInt_) total_ = std::trunc(total_);
 }
 
 Size Model::parameterSize(const char* name, bool isSide) {
@@ -81,13 +87,18 @@ Array Model::addArray(const char* name, Role role, Axes axes, const Draw& draw) 
     return array;
 }
 
-int Model::variant(int forms, const char* id, const char* message) {
-    const int first = mistakes_;
-    mistakes_ += forms;
-    if (declaring_) declaring_->knownMistakes.resize(mistakes_, {id, message});
+bool Model::makes(const char* id, const char* message) {
+    const int number = mistakes_++;
+    if (declaring_) declaring_->knownMistakes.push_back({id, message});
     for (const Flaw* flaw : flaws_)
-        if (flaw->known >= first && flaw->known < mistakes_) return flaw->known - first + 1;
-    return 0;
+        if (flaw->known == number) return true;
+    return false;
+}
+
+bool Model::makes(KnownMistake& mistake) {
+    if (!makes(mistake.id, mistake.message) || mistake.isMade) return false;
+    mistake.isMade = true;
+    return true;
 }
 
 void Model::fillCells(const Array& result,

@@ -30,6 +30,13 @@ inline Draw between(float low, float high) {
     return [low, high](Random& random, int /*cell*/) { return random.uniform(low, high); };
 }
 
+// A mistake that can be made in several forms. See Model::makes.
+struct KnownMistake {
+    const char* id;
+    const char* message;
+    bool isMade = false;  // in one of its forms, which rules out the others
+};
+
 // One value that the model writes.
 struct Store {
     int matrix;
@@ -65,14 +72,14 @@ private:
 // A running sum of products, with the mistakes that any such loop invites. Copy it for each cell.
 class Sum {
 public:
-    explicit Sum(Model& model);
+    explicit Sum(Model& m);
 
     Sum startingAt(double bias) const;
     void add(double first, double second = 1);
     double value() const { return total_ + addedLast_; }
 
 private:
-    int lastOnly_, whole_;
+    bool lastTermOnly_, inAnInt_, biasLast_;
     double total_ = 0;
     double addedLast_ = 0;
 };
@@ -93,10 +100,19 @@ public:
     // Says that the student's code does not work out this array's indices.
     Array notIndexed(const Array& array);
 
-    // Whether this mistake is switched on. Call it unconditionally, outside `fill`.
-    bool makes(const char* id, const char* message) { return variant(1, id, message) != 0; }
-    // For a mistake with several forms: 0 when it is off, else 1 to `forms`.
-    int variant(int forms, const char* id, const char* message);
+    // Whether this mistake is switched on. Call these three unconditionally, outside `fill`.
+    bool makes(const char* id, const char* message);
+    // Each call declares one more form of the mistake. The likeliest comes first.
+    bool makes(KnownMistake& mistake);
+    // For forms that differ only by a value: `right`, or the wrong value that is switched on.
+    template <typename T>
+    T insteadOf(T right, std::initializer_list<T> wrong, const char* id, const char* message) {
+        KnownMistake mistake{id, message};
+        T taken = right;
+        for (const T& value : wrong)
+            if (makes(mistake)) taken = value;
+        return taken;
+    }
 
     // Sets each cell to `formula` of its indices. An empty optional leaves the cell unwritten.
     template <typename Formula>

@@ -102,7 +102,7 @@ std::string Trial::describe() const {
     return text;
 }
 
-Trial planTrial(const Exercise& exercise, const Case& parameters) {
+Trial planTrial(const Definition& exercise, const Case& parameters) {
     Trial trial;
     trial.exercise = &exercise;
     trial.parameters = parameters;
@@ -110,7 +110,7 @@ Trial planTrial(const Exercise& exercise, const Case& parameters) {
     return trial;
 }
 
-Trial makeTrial(const Exercise& exercise, const Case& parameters, std::uint64_t seed) {
+Trial makeTrial(const Definition& exercise, const Case& parameters, std::uint64_t seed) {
     Random random(seed);
     for (const double parameter : parameters) random = random.fork(std::llround(parameter));
     Trial trial;

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "check/exercise.hpp"
+#include "check/definition.hpp"
 #include "check/runner/protocol.hpp"
 #include "core/tensor.hpp"
 
@@ -69,7 +69,7 @@ struct Observation {
 };
 
 struct Trial : Observation {
-    const Exercise* exercise = nullptr;
+    const Definition* exercise = nullptr;
     Case parameters;
     std::vector<NamedSize> sizes;
     std::vector<Matrix> matrices;
@@ -91,10 +91,10 @@ struct Trial : Observation {
 };
 
 // Lays out the matrices, without their values.
-Trial planTrial(const Exercise& exercise, const Case& parameters);
+Trial planTrial(const Definition& exercise, const Case& parameters);
 
 // Also draws the inputs from `seed`, and works out what is expected.
-Trial makeTrial(const Exercise& exercise, const Case& parameters, std::uint64_t seed);
+Trial makeTrial(const Definition& exercise, const Case& parameters, std::uint64_t seed);
 
 // A trial's matrices, as an exercise's reference function sees them.
 class Values {

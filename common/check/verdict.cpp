@@ -50,7 +50,7 @@ void requireKernels(Trial& trial) {
 
 void applyRules(Trial& trial, const Runner& runner) {
     if (!trial.returned()) return;
-    const Exercise& exercise = *trial.exercise;
+    const Definition& exercise = *trial.exercise;
     if (exercise.review) exercise.review(trial);
     for (const Matrix& matrix : trial.matrices) {
         const auto changed = [](Writer writer) { return writer != Writer::None; };
@@ -72,7 +72,7 @@ bool endsTheCheck(const Trial& trial) {
     return trial.outcome == kTodo || trial.outcome == kUndefined || trial.found("timeout");
 }
 
-std::vector<Trial> runCases(const Exercise& exercise, const Runner& runner) {
+std::vector<Trial> runCases(const Definition& exercise, const Runner& runner) {
     std::vector<Trial> trials;
     for (const Case& parameters : exercise.cases) {
         trials.push_back(makeTrial(exercise, parameters, runner.seed));
@@ -86,7 +86,7 @@ std::vector<Trial> runCases(const Exercise& exercise, const Runner& runner) {
     return trials;
 }
 
-void excuseLargeLaunches(const Exercise& exercise, const Runner& runner, Verdict& verdict) {
+void excuseLargeLaunches(const Definition& exercise, const Runner& runner, Verdict& verdict) {
     std::vector<Trial>& trials = verdict.trials;
     if (isBeyondItsLaunch(trials.front())) return;
     const auto first = std::find_if(trials.begin(), trials.end(), isBeyondItsLaunch);
@@ -101,7 +101,7 @@ void excuseLargeLaunches(const Exercise& exercise, const Runner& runner, Verdict
 }
 
 // Each case had a process to itself, which would hide anything that a call leaves behind.
-void callTwice(const Exercise& exercise, const Runner& runner, std::vector<Trial>& trials) {
+void callTwice(const Definition& exercise, const Runner& runner, std::vector<Trial>& trials) {
     if (runner.onGpu || trials.size() < 3) return;
     std::array pair = {makeTrial(exercise, trials[2].parameters, runner.seed + 1),
                        makeTrial(exercise, trials[1].parameters, runner.seed + 1)};
@@ -132,7 +132,7 @@ std::size_t smallestFailure(const std::vector<Trial>& trials) {
 
 }  // namespace
 
-Verdict judge(const Exercise& exercise, const Runner& runner) {
+Verdict judge(const Definition& exercise, const Runner& runner) {
     Verdict verdict;
     verdict.trials = runCases(exercise, runner);
     for (const Trial& trial : verdict.trials) {

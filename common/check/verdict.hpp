@@ -18,6 +18,6 @@ struct Verdict {
     std::vector<std::string> evidence;
 };
 
-Verdict judge(const Exercise& exercise, const Runner& runner);
+Verdict judge(const Definition& exercise, const Runner& runner);
 
 }  // namespace lab::check

@@ -15,6 +15,7 @@ _CHECKING_CODE = (
     "cmake/*",
     "common/**/*",
     "labs/*/checks/**/*",
+    "labs/*/definitions/*",
     "labs/*/exercises/exercises.hpp",
     "labs/*/table.cpp",
     "tools/lenet_labs/checking/*.py",

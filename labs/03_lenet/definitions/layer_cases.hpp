@@ -1,23 +1,13 @@
-// Lab 3's cases and known mistakes, in four files. See common/check/model.hpp.
+// The cases that a layer's forward and backward exercises share.
 #pragma once
 
-#include <vector>
-
 #include "check/layers.hpp"
-#include "reference/shapes.hpp"
+#include "reference/layers.hpp"
 
 namespace lab::check {
 
-std::vector<Exercise> pipelineExercises();  // reading, loading, chaining
-std::vector<Exercise> forwardExercises();
-std::vector<Exercise> backwardExercises();
-std::vector<Exercise> optimizerExercises();
-
-// What a layer's forward and backward exercises share. The first case is the lab's own.
-
-inline Exercise convExercise(const char* name, void (*model)(Model&), void (*reference)(Values&)) {
-    return {.name = name,
-            .parameters = {"batch", "inChannels", "height", "width", "outChannels", "kernelSize"},
+inline Definition convDefinition(void (*model)(Model&), void (*reference)(Values&)) {
+    return {.parameters = {"batch", "inChannels", "height", "width", "outChannels", "kernelSize"},
             .cases = {{1, 6, 14, 14, 16, 5},
                       {2, 3, 6, 7, 4, 2},
                       {1, 1, 1, 1, 1, 1},
@@ -36,9 +26,8 @@ inline ConvShape convShape(const Values& v) {
             v.size("width"), v.size("outChannels"), v.size("kernelSize")};
 }
 
-inline Exercise poolExercise(const char* name, void (*model)(Model&), void (*reference)(Values&)) {
+inline Definition poolDefinition(void (*model)(Model&), void (*reference)(Values&)) {
     return {
-        .name = name,
         .parameters = {"planes", "height", "width"},
         .cases =
             {{12, 28, 28}, {3, 4, 10}, {1, 2, 2}, {4, 9, 9}, {2, 64, 64}, {37, 10, 6}, {5, 7, 71}},
@@ -51,9 +40,8 @@ inline PoolShape poolShape(const Values& v) {
     return {v.size("planes"), v.size("height"), v.size("width"), 2};
 }
 
-inline Exercise denseExercise(const char* name, void (*model)(Model&), void (*reference)(Values&)) {
+inline Definition denseDefinition(void (*model)(Model&), void (*reference)(Values&)) {
     return {
-        .name = name,
         .parameters = {"batch", "inputs", "outputs"},
         .cases = {{16, 120, 84}, {2, 5, 3}, {1, 1, 1}, {32, 32, 32}, {3, 400, 10}, {37, 7, 130}},
         .large = {2048, 2048, 2048},

@@ -1,4 +1,4 @@
-// How an exercise is checked. Each lab's checks/ folder describes its exercises in these terms.
+// How an exercise is checked. Each has a file in its lab's definitions/ folder.
 #pragma once
 
 #include <string>
@@ -24,8 +24,8 @@ enum class Runs {
     ThroughDevice,  // host pointers, and the work is done on the device
 };
 
-struct Exercise {
-    std::string name;
+struct Definition {
+    std::string name = {};  // set by whoever lists the definitions
     Runs runs = Runs::InKernels;
     std::vector<std::string> parameters;
     // The first is the lab's own size. The second is small and has no two sizes alike.
@@ -44,6 +44,6 @@ struct Exercise {
 };
 
 // The main function of a lab's check program. It prints one exercise's verdict as JSON.
-int checkMain(int argc, char** argv, const std::vector<Exercise>& exercises);
+int checkMain(int argc, char** argv, const std::vector<Definition>& exercises);
 
 }  // namespace lab::check

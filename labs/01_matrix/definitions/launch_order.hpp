@@ -1,0 +1,24 @@
+// A rule for the exercises that are given their block.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "check/trial.hpp"
+
+namespace lab::check {
+
+// With grid and block swapped, small matrices still come out right.
+inline void reviewLaunchOrder(Trial& trial) {
+    const std::array block = {static_cast<float>(trial.size("block.x")),
+                              static_cast<float>(trial.size("block.y")), 1.0F};
+    const auto swapped = [&](const Launch& launch) {
+        return launch.grid == block && launch.block != block;
+    };
+    if (block[0] != block[1] && std::any_of(trial.launches.begin(), trial.launches.end(), swapped))
+        trial.brokenRules.push_back(
+            {"launch-arguments-swapped",
+             "The block is given where the grid belongs. The order is <<<grid, block>>>."});
+}
+
+}  // namespace lab::check

@@ -1,0 +1,35 @@
+// The product, with a square of results in the registers of each thread.
+#include "product.hpp"
+
+namespace lab::check::matrix_mult_fast {
+
+void review(Trial& trial) {
+    requireSharedTiles(trial);
+    if (!showsReuse(trial) || !trial.brokenRules.empty()) return;
+    const Launch total = totalOf(trial);
+    const double loadsPerProduct = total.sharedLoads / productsIn(trial);
+    if (loadsPerProduct > 1.5)
+        trial.brokenRules.push_back(
+            {"no-register-tiles",
+             fmt::format(
+                 "Nothing is reused in registers: each product costs {:.2f} loads from shared "
+                 "memory. Give each thread a square of results.",
+                 loadsPerProduct)});
+    else if (total.widestLoad <= sizeof(float))
+        trial.warnings.push_back({"no-vector-loads",
+                                  "It loads one float at a time. float4 loads "
+                                  "would need a quarter of the instructions."});
+}
+
+Definition define() {
+    std::vector<Case> cases = tiledCases(128);
+    cases.push_back({131, 20, 36});
+    return {.parameters = {"n", "k", "p"},
+            .cases = cases,
+            .large = {4096, 4096, 4096},
+            .model = productModel,
+            .reference = productReference,
+            .review = review};
+}
+
+}  // namespace lab::check::matrix_mult_fast

@@ -1,0 +1,100 @@
+// The product of two matrices, and what is asked of one that works in tiles.
+#pragma once
+
+#include <fmt/core.h>
+
+#include "check/layers.hpp"
+#include "reference/matrix.hpp"
+
+namespace lab::check {
+
+inline void fillProduct(Model& m, Size n, Size k, Size p) {
+    const Array M1 = m.in("M1", {{"row", n}, {"column", k}});
+    const Array M2 = m.in("M2", {{"row", k}, {"column", p}});
+    const Array Mout = m.out("Mout", {{"row", n}, {"column", p}});
+    const bool cellwise = m.makes("cell-by-cell",
+                                  "The matrices are multiplied cell by cell. Each cell "
+                                  "needs a whole row of M1 times a whole column of M2.");
+    const bool swapped = m.makes("swapped-operands", "It computes M2 times M1. The order matters.");
+    const bool added =
+        m.makes("wrong-operation", "The two factors of each term are added, not multiplied.");
+    const int terms =
+        m.insteadOf(k, {n, p}, "rows-and-columns",
+                    "The sum runs over n or p terms, and should run over k. A square hides that.");
+    const Loop loop = loopOver(m, terms);
+    int end = loop.end;
+    end = m.insteadOf(end, {end - end % 8, end - end % 16, end - end % 32}, "last-tile-dropped",
+                      "The last terms of each sum are missing where k is not a multiple of the "
+                      "tile. Round the number of tiles up.");
+    end = m.insteadOf(end, {std::min(end, 8), std::min(end, 16), std::min(end, 32)},
+                      "first-tile-only", "Only the first tile along k is summed.");
+    KnownMistake carried{
+        "sum-not-reset",
+        "The sum is not set back to 0 for each cell, so it carries on from the last."};
+    const bool neverReset = m.makes(carried), resetOnceARow = m.makes(carried);
+    const Sum fresh(m);
+
+    Sum sum = fresh;
+    m.fill(Mout, [&](int row, int col) {
+        if (cellwise) return M1.flat(row * p + col) * M2.flat(row * p + col);
+        if (resetOnceARow ? col == 0 : !neverReset) sum = fresh;
+        for (int i = loop.first; i < end; ++i) {
+            const double a = swapped ? M2.flat(row * k + i) : M1(row, i);
+            const double b = swapped ? M1.flat(i * p + col) : M2(i, col);
+            added ? sum.add(a + b) : sum.add(a, b);
+        }
+        return sum.value();
+    });
+}
+
+inline void productModel(Model& m) {
+    const Size n = m.side("n"), k = m.side("k"), p = m.side("p");
+    fillProduct(m, n, k, p);
+}
+
+inline void productReference(Values& v) {
+    reference::matrixMult(v["M1"], v["M2"], v["Mout"], v.size("n"), v.size("k"), v.size("p"));
+}
+
+inline std::vector<Case> tiledCases(double ownSize) {
+    return {{ownSize, ownSize, ownSize},
+            {3, 4, 5},
+            {1, 1, 1},
+            {35, 35, 35},
+            {32, 96, 64},
+            {70, 9, 21},
+            {19, 70, 133}};
+}
+
+inline Launch totalOf(const Trial& trial) {
+    Launch total{};
+    for (const Launch& launch : trial.launches) {
+        total.globalLoads += launch.globalLoads;
+        total.sharedLoads += launch.sharedLoads;
+        total.widestLoad = std::max(total.widestLoad, launch.widestLoad);
+    }
+    return total;
+}
+
+// Only at the lab's own size do whole tiles cover the matrices, so that loads can be judged.
+inline bool showsReuse(const Trial& trial) {
+    return trial.parameters == trial.exercise->cases.front() && !trial.launches.empty();
+}
+
+inline double productsIn(const Trial& trial) {
+    return 1.0 * trial.size("n") * trial.size("k") * trial.size("p");
+}
+
+inline void requireSharedTiles(Trial& trial) {
+    const Launch total = totalOf(trial);
+    const double loadsPerProduct = total.globalLoads / productsIn(trial);
+    if (showsReuse(trial) && (loadsPerProduct > 0.6 || total.sharedLoads == 0))
+        trial.brokenRules.push_back(
+            {"no-reuse",
+             fmt::format(
+                 "Nothing is reused through shared memory. The kernel makes {:.2f} global "
+                 "loads for each product; the plain one makes 2, and tiles of 16 make 0.13.",
+                 loadsPerProduct)});
+}
+
+}  // namespace lab::check

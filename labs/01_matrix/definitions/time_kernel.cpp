@@ -1,0 +1,59 @@
+// The time that one launch of the product takes.
+#include <cmath>
+
+#include "product.hpp"
+
+namespace lab::check::time_kernel {
+
+void model(Model& m) {
+    const Size n = m.side("n");
+    fillProduct(m, n, n, n);
+    m.fill(m.notIndexed(m.out("milliseconds", {{"value", 1}})),
+           [&](int) { return m.setting("launch ms"); });
+}
+
+// The simulator's clock is frozen so that a launch takes a known time, and the first takes longer.
+void review(Trial& trial) {
+    Matrix& result = trial.matrix("milliseconds");
+    const double measured = result.obtained[0];
+    const double ratio = measured / trial.parameter("launch ms");
+    if (trial.launches.empty()) {  // on a GPU, or with nothing to time
+        result.expected[0] = measured > 0 ? measured : 1;
+        return;
+    }
+    result.tolerance = 0.02 * trial.parameter("launch ms");
+    const auto near = [&](double value) { return std::abs(ratio / value - 1) < 0.02; };
+    const auto broken = [&](const char* id, const char* message) {
+        trial.brokenRules.push_back({id, message});
+    };
+    if (near(1)) return;
+    if (trial.found("unsynchronized-timing", "bad-event"))
+        broken("bad-event", "An event is used that was never created, or never recorded.");
+    else if (trial.found("unsynchronized-timing"))
+        broken("no-wait",
+               "The time is read while the launch is still pending. A launch returns at "
+               "once: wait for the last event, or for the device, first.");
+    else if (near(1e-3) || near(1e3))
+        broken("wrong-unit", "The time is off by a factor of 1,000. It should be in milliseconds.");
+    else if (measured <= 0)
+        broken("nothing-timed",
+               "The time is not above zero: the launch does not lie between start "
+               "and stop, in that order, or the result is lost.");
+    else if (near(std::round(ratio)) &&
+             ratio < trial.parameter("loading ms") / trial.parameter("launch ms"))
+        broken("several-launches",
+               "The time is that of several launches, and should be that of one.");
+    else if (ratio > 1)
+        broken("no-warm-up",
+               "The first launch is timed, and it includes loading the kernel. Launch "
+               "once to warm up, before the timing starts.");
+}
+
+Definition define() {
+    return {.parameters = {"n", "launch ms", "loading ms"},
+            .cases = {{64, 2.5, 4001}, {3, 0.75, 1307}},
+            .model = model,
+            .review = review};
+}
+
+}  // namespace lab::check::time_kernel

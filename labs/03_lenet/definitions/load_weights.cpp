@@ -1,0 +1,82 @@
+// Weights from Keras's order of axes into ours.
+#include "check/model.hpp"
+#include "reference/permute.hpp"
+
+namespace lab::check::load_weights {
+
+void model(Model& m) {
+    const Size in = m.count("inChannels"), out = m.count("outputs"), k = m.count("kernelSize");
+    const Size inputs = m.count("inputs"), height = m.side("height"), width = m.side("width");
+    const Array convKeras =
+        m.in("convKeras", {{"row", k}, {"column", k}, {"in", in}, {"out", out}});
+    const Array conv = m.out("convWeights", {{"out", out}, {"in", in}, {"row", k}, {"column", k}});
+    const Array denseKeras = m.in("denseKeras", {{"in", inputs}, {"out", out}});
+    const Array dense = m.out("denseWeights", {{"out", out}, {"in", inputs}});
+    const Array flatKeras =
+        m.in("flattenedKeras", {{"row", height}, {"column", width}, {"channel", in}, {"out", out}});
+    const Array flat = m.out("flattenedWeights",
+                             {{"out", out}, {"channel", in}, {"row", height}, {"column", width}});
+
+    const bool convCopied = m.makes("keras-conv-order",
+                                    "Keras's conv weights are read as (out, in, row, "
+                                    "column). They are stored as (row, column, in, out).");
+    const bool denseCopied = m.makes("not-transposed",
+                                     "The dense weights are copied as they are. Keras "
+                                     "stores (in, out), so they must be transposed.");
+    const bool unpermuted =
+        m.makes("flatten-order",
+                "The first dense layer is only transposed. Keras flattens "
+                "as (row, column, channel), so its inputs must be renumbered too.");
+    const bool backward = m.makes("converts-backward",
+                                  "The two indices have changed sides: it converts "
+                                  "from our order to Keras's.");
+
+    // The value that lands in our cell number `ours` when the conversion runs the wrong way.
+    const auto reversed = [](const Array& keras, int ours, int rows, int cols, int channels,
+                             int outs) {
+        const int o = ours % outs, c = ours / outs % channels, at = ours / outs / channels;
+        return keras.flat((o * channels + c) * rows * cols + at);
+    };
+    m.fill(conv, [&](int o, int i, int row, int col) {
+        const int ours = ((o * in + i) * k + row) * k + col;
+        return convCopied ? convKeras.flat(ours)
+               : backward ? reversed(convKeras, ours, k, k, in, out)
+                          : convKeras(row, col, i, o);
+    });
+    m.fill(dense, [&](int o, int i) {
+        const int ours = o * inputs + i;
+        return denseCopied ? denseKeras.flat(ours)
+               : backward  ? reversed(denseKeras, ours, 1, 1, inputs, out)
+                           : denseKeras(i, o);
+    });
+    m.fill(flat, [&](int o, int channel, int row, int col) {
+        const int input = (channel * height + row) * width + col;
+        const int ours = o * in * height * width + input;
+        if (unpermuted) return flatKeras.flat(input * out + o);
+        return denseCopied ? flatKeras.flat(ours)
+               : backward  ? reversed(flatKeras, ours, height, width, in, out)
+                           : flatKeras(row, col, channel, o);
+    });
+}
+
+void reference(Values& v) {
+    const int in = v.size("inChannels"), out = v.size("outputs"), k = v.size("kernelSize");
+    reference::permute(v["convKeras"], v["convWeights"], {k, k, in, out}, {3, 2, 0, 1});
+    reference::permute(v["denseKeras"], v["denseWeights"], {v.size("inputs"), out}, {1, 0});
+    reference::permute(v["flattenedKeras"], v["flattenedWeights"],
+                       {v.size("height"), v.size("width"), in, out}, {3, 2, 0, 1});
+}
+
+Definition define() {
+    return {.runs = Runs::OnHost,
+            .parameters = {"inChannels", "outputs", "kernelSize", "inputs", "height", "width"},
+            .cases = {{6, 16, 5, 120, 5, 5},
+                      {3, 4, 2, 7, 5, 6},
+                      {1, 1, 1, 1, 1, 1},
+                      {2, 5, 3, 4, 7, 7},
+                      {17, 3, 6, 130, 4, 2}},
+            .model = model,
+            .reference = reference};
+}
+
+}  // namespace lab::check::load_weights
