@@ -5,6 +5,7 @@ target_link_libraries(lenet_network PUBLIC labs_formats)
 
 file(GLOB command_sources CONFIGURE_DEPENDS commands/*.cpp)
 labs_add_lab(lab03_lenet ${command_sources})
+target_link_libraries(lab03_lenet_check PRIVATE lenet_network)
 target_link_libraries(lab03_lenet_library PUBLIC lenet_engines)
 target_compile_options(lab03_lenet_library PRIVATE -O0)  # glue, which builds twice as fast so
 

@@ -6,9 +6,9 @@
 
 #include "exercise/stand_in.hpp"
 #include "exercises/exercises.hpp"
+#include "network/keras_order.hpp"
 #include "reference/layers.hpp"
 #include "reference/learning.hpp"
-#include "reference/permute.hpp"
 
 using namespace lab;
 
@@ -115,20 +115,19 @@ void convWeightsFromKeras(const float* keras, float* weights, int inChannels, in
                           int kernelSize) {
     TRY_EXERCISE(load_weights, convWeightsFromKeras, keras, weights, inChannels, outChannels,
                  kernelSize);
-    reference::permute(keras, weights, {kernelSize, kernelSize, inChannels, outChannels},
-                       {3, 2, 0, 1});
+    lenet::fromKeras(keras, weights, {outChannels, inChannels, kernelSize, kernelSize});
 }
 
 void denseWeightsFromKeras(const float* keras, float* weights, int inputs, int outputs) {
     TRY_EXERCISE(load_weights, denseWeightsFromKeras, keras, weights, inputs, outputs);
-    reference::permute(keras, weights, {inputs, outputs}, {1, 0});
+    lenet::fromKeras(keras, weights, {outputs, inputs});
 }
 
 void flattenedWeightsFromKeras(const float* keras, float* weights, int channels, int height,
                                int width, int outputs) {
     TRY_EXERCISE(load_weights, flattenedWeightsFromKeras, keras, weights, channels, height, width,
                  outputs);
-    reference::permute(keras, weights, {height, width, channels, outputs}, {3, 2, 0, 1});
+    lenet::fromKeras(keras, weights, {outputs, channels, height, width});
 }
 
 void lenetForward(LenetWeights weights, const float* image, float* probabilities) {

@@ -1,6 +1,6 @@
 // Weights from Keras's order of axes into ours.
 #include "check/model.hpp"
-#include "reference/permute.hpp"
+#include "network/keras_order.hpp"
 
 namespace lab::check::load_weights {
 
@@ -61,10 +61,10 @@ void model(Model& m) {
 
 void reference(Values& v) {
     const int in = v.size("inChannels"), out = v.size("outputs"), k = v.size("kernelSize");
-    reference::permute(v["convKeras"], v["convWeights"], {k, k, in, out}, {3, 2, 0, 1});
-    reference::permute(v["denseKeras"], v["denseWeights"], {v.size("inputs"), out}, {1, 0});
-    reference::permute(v["flattenedKeras"], v["flattenedWeights"],
-                       {v.size("height"), v.size("width"), in, out}, {3, 2, 0, 1});
+    lenet::fromKeras(v["convKeras"], v["convWeights"], {out, in, k, k});
+    lenet::fromKeras(v["denseKeras"], v["denseWeights"], {out, v.size("inputs")});
+    lenet::fromKeras(v["flattenedKeras"], v["flattenedWeights"],
+                     {out, in, v.size("height"), v.size("width")});
 }
 
 Definition define() {

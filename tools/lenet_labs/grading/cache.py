@@ -17,6 +17,7 @@ _CHECKING_CODE = (
     "labs/*/checks/**/*",
     "labs/*/definitions/*",
     "labs/*/exercises/exercises.hpp",
+    "labs/*/network/*",
     "labs/*/table.cpp",
     "tools/lenet_labs/checking/*.py",
     "tools/lenet_labs/grading/*.py",

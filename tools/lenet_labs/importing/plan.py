@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from lenet_labs.importing.saved import Array, StoredLayer
+from lenet_labs.importing.saved import Array, StoredLayer, from_keras
 
 ImageSize = tuple[int, int]
 MNIST_SIZE = (28, 28)
@@ -43,7 +43,7 @@ def to_tensors(plan: Plan, *, channels_last: bool) -> dict[str, Array]:
         family = "conv" if layer.is_conv else "fc"
         counts[family] += 1
         name = f"{family}{counts[family]}"
-        tensors[f"{name}.weight"] = kernel.transpose(3, 2, 0, 1) if layer.is_conv else kernel.T
+        tensors[f"{name}.weight"] = from_keras(kernel)
         tensors[f"{name}.bias"] = bias
         previous = layer
     return tensors

@@ -18,6 +18,7 @@ from lenet_labs.importing.saved import (
     StoredLayer,
     natural_order,
     require_modest,
+    to_keras,
 )
 
 _DESCRIPTION, _WEIGHTS = "config.json", "model.weights.h5"  # the parts of a .keras file
@@ -104,7 +105,7 @@ def _read_npz(path: Path) -> Saved:
     if not _has_pytorch_layout(layers):
         return Saved(layers)
     for layer in layers:
-        layer.arrays[0] = layer.kernel.transpose(2, 3, 1, 0) if layer.is_conv else layer.kernel.T
+        layer.arrays[0] = to_keras(layer.kernel)
     return Saved(layers, channels_last=False)
 
 

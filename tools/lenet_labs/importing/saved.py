@@ -15,6 +15,8 @@ MAX_ARRAYS = 4096
 
 Array = NDArray[Any]
 
+_OUR_AXES = (3, 2, 0, 1)  # where Keras keeps each of our (out, in, row, column)
+
 
 @dataclass(eq=False)
 class StoredLayer:
@@ -69,6 +71,14 @@ class Saved:
     names: list[str] = field(default_factory=list)  # of all layers, even those without weights
     named_by_path: bool = False  # as in a .keras file, rather than as the user named them
     channels_last: bool = True  # how the last feature maps were flattened
+
+
+def from_keras(kernel: Array) -> Array:
+    return kernel.transpose(_OUR_AXES) if kernel.ndim == 4 else kernel.T
+
+
+def to_keras(kernel: Array) -> Array:
+    return kernel.transpose(np.argsort(_OUR_AXES).tolist()) if kernel.ndim == 4 else kernel.T
 
 
 def shape_text(shape: Sequence[object]) -> str:

@@ -5,7 +5,7 @@
 
 #include "device/buffer.hpp"
 #include "exercises/exercises.hpp"
-#include "reference/permute.hpp"
+#include "network/keras_order.hpp"
 
 namespace lab::lenet {
 namespace {
@@ -16,14 +16,13 @@ void throughKeras(const Layer& layer, const Shape& maps, float* weights) {
     std::vector<float> keras(layer.weights.size());
     const int outputs = layer.out[0];
     if (layer.kind == Layer::Conv) {
-        reference::permute(weights, keras.data(), layer.weights.shape, {2, 3, 1, 0});
+        toKeras(weights, keras.data(), {outputs, layer.in[0], layer.window, layer.window});
         convWeightsFromKeras(keras.data(), weights, layer.in[0], outputs, layer.window);
     } else if (maps.size() == 3) {
-        reference::permute(weights, keras.data(), {outputs, maps[0], maps[1], maps[2]},
-                           {2, 3, 1, 0});
+        toKeras(weights, keras.data(), {outputs, maps[0], maps[1], maps[2]});
         flattenedWeightsFromKeras(keras.data(), weights, maps[0], maps[1], maps[2], outputs);
     } else {
-        reference::permute(weights, keras.data(), layer.weights.shape, {1, 0});
+        toKeras(weights, keras.data(), {outputs, layer.inSize()});
         denseWeightsFromKeras(keras.data(), weights, layer.inSize(), outputs);
     }
 }
