@@ -1,6 +1,6 @@
 add_subdirectory(sim)
 
-file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp reference/*.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp)
 add_library(labs_core STATIC ${core_sources})
 target_include_directories(labs_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(labs_core PUBLIC fmt::fmt)

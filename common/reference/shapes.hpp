@@ -18,6 +18,10 @@ struct PadShape {
     LABS_HOST_DEVICE int outWidth() const { return width + 2 * padding; }
     LABS_HOST_DEVICE int inCount() const { return planes * height * width; }
     LABS_HOST_DEVICE int outCount() const { return planes * outHeight() * outWidth(); }
+    int inIndex(int plane, int row, int col) const { return (plane * height + row) * width + col; }
+    int outIndex(int plane, int row, int col) const {
+        return (plane * outHeight() + row) * outWidth() + col;
+    }
 };
 
 // Stride 1 and no padding.
@@ -31,6 +35,15 @@ struct ConvShape {
     LABS_HOST_DEVICE int weightCount() const {
         return outChannels * inChannels * kernelSize * kernelSize;
     }
+    int inIndex(int sample, int channel, int row, int col) const {
+        return ((sample * inChannels + channel) * height + row) * width + col;
+    }
+    int outIndex(int sample, int filter, int row, int col) const {
+        return ((sample * outChannels + filter) * outHeight() + row) * outWidth() + col;
+    }
+    int weightIndex(int filter, int channel, int row, int col) const {
+        return ((filter * inChannels + channel) * kernelSize + row) * kernelSize + col;
+    }
 };
 
 enum class Pooling { Mean, Max };
@@ -43,6 +56,10 @@ struct PoolShape {
     LABS_HOST_DEVICE int outWidth() const { return width / window; }
     LABS_HOST_DEVICE int inCount() const { return planes * height * width; }
     LABS_HOST_DEVICE int outCount() const { return planes * outHeight() * outWidth(); }
+    int inIndex(int plane, int row, int col) const { return (plane * height + row) * width + col; }
+    int outIndex(int plane, int row, int col) const {
+        return (plane * outHeight() + row) * outWidth() + col;
+    }
 };
 
 struct DenseShape {

@@ -9,6 +9,8 @@ add_executable(cpp_tests main.cpp ${test_sources})
 target_include_directories(cpp_tests PRIVATE "${PROJECT_SOURCE_DIR}/labs")
 target_compile_definitions(cpp_tests PRIVATE TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data")
 target_compile_options(cpp_tests PRIVATE -O0)  # the work is in the libraries, and this builds faster
+# This one compiles the reference's loops itself, and the linker may keep its copies for all.
+set_source_files_properties(exercises_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_link_libraries(cpp_tests PRIVATE
     lenet_engines lab01_matrix_exercises lab02_conv_subsampling_exercises lab03_lenet_exercises
     nlohmann_json::nlohmann_json ZLIB::ZLIB Catch2::Catch2)

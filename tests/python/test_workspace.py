@@ -79,7 +79,7 @@ def test_each_exercise_has_hints(exercise):
 def test_the_instructors_parts_stay_behind(generated):
     assert not [name for name in generated if re.search("^tests/|^instructor/|/fused/", name)]
     assert not [name for name, content in generated.items() if b"SOLUTION BEGIN" in content]
-    assert "common/reference/layers.cpp" in generated
+    assert "common/reference/layers.hpp" in generated
 
 
 def test_the_workspaces_links_lead_somewhere(workspace):

@@ -113,4 +113,8 @@ public:
     }
 };
 
+// Compiled once, with optimisation, so that they stay fast in code that is built without it.
+extern template class ReferenceOperations<float>;
+extern template class ReferenceOperations<double>;
+
 }  // namespace lab::lenet
