@@ -35,10 +35,9 @@ Window::Window(Model& m, const ConvSizes& sizes) : k_(sizes.k) {
     centred_ = unguarded || padded_;
     taps_ = m.insteadOf(k_, {k_ - 1, k_ + 1}, "off-by-one",
                         "The loops over the filter are off by one.");
-    const bool byRadius =
-        m.makes("even-filter",
-                "The loops run from -radius to radius, which is one too many for a filter "
-                "of even size.");
+    const bool byRadius = m.makes(
+        "even-filter",
+        "The loops run from -radius to radius, which is one too many for a filter of even size.");
     if (byRadius && taps_ == k_) taps_ = 2 * (k_ / 2) + 1;
     strided_ = m.makes("wrong-step", "The filter jumps by its own size. It should slide by 1.");
     fixed_ = m.makes("missing-offset",

@@ -90,9 +90,7 @@ Array Model::addArray(const char* name, Role role, Axes axes, const Draw& draw) 
 bool Model::makes(const char* id, const char* message) {
     const int number = mistakes_++;
     if (declaring_) declaring_->knownMistakes.push_back({id, message});
-    for (const Flaw* flaw : flaws_)
-        if (flaw->known == number) return true;
-    return false;
+    return std::any_of(flaws_.begin(), flaws_.end(), [&](auto* f) { return f->known == number; });
 }
 
 bool Model::makes(KnownMistake& mistake) {

@@ -4,7 +4,6 @@
 #include "cell_by_cell.hpp"
 
 namespace lab::check::device_memory {
-
 std::vector<std::string> calls(const Trial& t) {
     return {fmt::format("launchMatrixAdd _ _ _ {} {}", t.size("n"), t.size("p"))};
 }
@@ -17,5 +16,4 @@ Definition define() {
             .reference = addReference,
             .calls = calls};
 }
-
 }  // namespace lab::check::device_memory

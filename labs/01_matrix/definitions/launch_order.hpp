@@ -1,10 +1,7 @@
 // A rule for the exercises that are given their block.
 #pragma once
 
-#include <algorithm>
-#include <array>
-
-#include "check/trial.hpp"
+#include "check/model.hpp"
 
 namespace lab::check {
 

@@ -3,7 +3,6 @@
 #include "launch_order.hpp"
 
 namespace lab::check::matrix_add {
-
 Definition define() {
     return {.parameters = {"n", "p", "block.x", "block.y"},
             .cases = {{64, 64, 16, 16},
@@ -19,5 +18,4 @@ Definition define() {
             .reference = addReference,
             .review = reviewLaunchOrder};
 }
-
 }  // namespace lab::check::matrix_add

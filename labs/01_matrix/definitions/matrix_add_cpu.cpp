@@ -2,7 +2,6 @@
 #include "cell_by_cell.hpp"
 
 namespace lab::check::matrix_add_cpu {
-
 Definition define() {
     return {.runs = Runs::OnHost,
             .parameters = {"n", "p"},
@@ -10,5 +9,4 @@ Definition define() {
             .model = addModel,
             .reference = addReference};
 }
-
 }  // namespace lab::check::matrix_add_cpu

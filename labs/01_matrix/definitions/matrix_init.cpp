@@ -7,7 +7,6 @@
 #include "cell_by_cell.hpp"
 
 namespace lab::check::matrix_init {
-
 void model(Model& m) {
     const Size n = m.side("n"), p = m.side("p");
     for (const char* name : {"M", "second", "third"})
@@ -20,10 +19,9 @@ std::optional<Mistake> flawInSpread(const std::vector<float>& values) {
     const std::set<float> distinct(values.begin(), values.end());
     const auto isWhole = [](float value) { return value == std::trunc(value); };
     if (std::all_of(values.begin(), values.end(), isWhole) && *high - *low < 3)
-        return Mistake{
-            "integer-arithmetic",
-            "The values are all whole numbers. Dividing one int by another, such as rand() "
-            "by RAND_MAX, drops the fraction."};
+        return Mistake{"integer-arithmetic",
+                       "The values are all whole numbers. Dividing one int by another, such as "
+                       "rand() by RAND_MAX, drops the fraction."};
     if (distinct.size() == 1)
         return Mistake{"reseeded",
                        "Every cell is the same: srand is called before each rand, or "
@@ -67,5 +65,4 @@ Definition define() {
             .model = model,
             .review = review};
 }
-
 }  // namespace lab::check::matrix_init

@@ -3,7 +3,6 @@
 #include "product.hpp"
 
 namespace lab::check::matrix_mult {
-
 Definition define() {
     return {.parameters = {"n", "k", "p", "block.x", "block.y"},
             .cases = {{64, 64, 64, 16, 16},
@@ -19,5 +18,4 @@ Definition define() {
             .reference = productReference,
             .review = reviewLaunchOrder};
 }
-
 }  // namespace lab::check::matrix_mult

@@ -2,7 +2,6 @@
 #include "product.hpp"
 
 namespace lab::check::matrix_mult_cpu {
-
 void model(Model& m) {
     const Size n = m.side("n");
     fillProduct(m, n, n, n);
@@ -19,5 +18,4 @@ Definition define() {
             .model = model,
             .reference = reference};
 }
-
 }  // namespace lab::check::matrix_mult_cpu

@@ -2,7 +2,6 @@
 #include "product.hpp"
 
 namespace lab::check::matrix_mult_fast {
-
 void review(Trial& trial) {
     requireSharedTiles(trial);
     if (!showsReuse(trial) || !trial.brokenRules.empty()) return;
@@ -11,10 +10,9 @@ void review(Trial& trial) {
     if (loadsPerProduct > 1.5)
         trial.brokenRules.push_back(
             {"no-register-tiles",
-             fmt::format(
-                 "Nothing is reused in registers: each product costs {:.2f} loads from shared "
-                 "memory. Give each thread a square of results.",
-                 loadsPerProduct)});
+             fmt::format("Nothing is reused in registers: each product costs {:.2f} loads from "
+                         "shared memory. Give each thread a square of results.",
+                         loadsPerProduct)});
     else if (total.widestLoad <= sizeof(float))
         trial.warnings.push_back({"no-vector-loads",
                                   "It loads one float at a time. float4 loads "
@@ -31,5 +29,4 @@ Definition define() {
             .reference = productReference,
             .review = review};
 }
-
 }  // namespace lab::check::matrix_mult_fast

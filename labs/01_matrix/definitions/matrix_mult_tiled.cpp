@@ -2,7 +2,6 @@
 #include "product.hpp"
 
 namespace lab::check::matrix_mult_tiled {
-
 Definition define() {
     return {.parameters = {"n", "k", "p"},
             .cases = tiledCases(64),
@@ -11,5 +10,4 @@ Definition define() {
             .reference = productReference,
             .review = requireSharedTiles};
 }
-
 }  // namespace lab::check::matrix_mult_tiled

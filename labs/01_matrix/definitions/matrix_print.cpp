@@ -9,7 +9,6 @@
 #include "check/model.hpp"
 
 namespace lab::check::matrix_print {
-
 void model(Model& m) {
     const Size n = m.side("n"), p = m.side("p");
     const Array M = m.in("M", {{"row", n}, {"column", p}}, [](Random& random, int /*cell*/) {
@@ -73,16 +72,14 @@ void review(Trial& trial) {
                                      "No number with a decimal is printed. A float "
                                      "needs a format such as %7.3f."});
     else if (hasShape(p, n))
-        trial.brokenRules.push_back({"rows-and-columns",
-                                     "It prints p lines of n numbers. Rows and "
-                                     "columns are confused."});
+        trial.brokenRules.push_back(
+            {"rows-and-columns", "It prints p lines of n numbers. Rows and columns are confused."});
     else
         trial.brokenRules.push_back(
             {"wrong-layout",
-             fmt::format(
-                 "It should print {} lines of {} numbers, and prints {}, the first with {}. "
-                 "Check the loops' bounds, the spaces, and where a line ends.",
-                 n, p, printed.lines.size(), printed.lines.front().size())});
+             fmt::format("It should print {} lines of {} numbers, and prints {}, the first with "
+                         "{}. Check the loops' bounds, the spaces, and where a line ends.",
+                         n, p, printed.lines.size(), printed.lines.front().size())});
 }
 
 Definition define() {
@@ -92,5 +89,4 @@ Definition define() {
             .model = model,
             .review = review};
 }
-
 }  // namespace lab::check::matrix_print

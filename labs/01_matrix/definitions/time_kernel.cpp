@@ -4,7 +4,6 @@
 #include "product.hpp"
 
 namespace lab::check::time_kernel {
-
 void model(Model& m) {
     const Size n = m.side("n");
     fillProduct(m, n, n, n);
@@ -55,5 +54,4 @@ Definition define() {
             .model = model,
             .review = review};
 }
-
 }  // namespace lab::check::time_kernel

@@ -2,7 +2,5 @@
 #include "convolution.hpp"
 
 namespace lab::check::conv2d {
-
 Definition define() { return convDefinition(); }
-
 }  // namespace lab::check::conv2d

@@ -4,8 +4,7 @@
 #include "convolution.hpp"
 
 namespace lab::check::conv2d_tiled {
-
-void requireSharedPatch(Trial& trial) {
+void review(Trial& trial) {
     if (trial.parameters != trial.exercise->cases.front() || trial.launches.empty()) return;
     double global = 0, shared = 0, constant = 0;
     for (const Launch& launch : trial.launches) {
@@ -26,6 +25,5 @@ void requireSharedPatch(Trial& trial) {
             {"no-constant-memory", "The filters are not read from constant memory."});
 }
 
-Definition define() { return convDefinition(requireSharedPatch); }
-
+Definition define() { return convDefinition(review); }
 }  // namespace lab::check::conv2d_tiled

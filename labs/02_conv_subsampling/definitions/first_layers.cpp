@@ -4,7 +4,6 @@
 #include "convolution.hpp"
 
 namespace lab::check::first_layers {
-
 void model(Model& m) {
     const Size height = m.side("height"), width = m.side("width");
     const Size k = m.count("kernelSize"), count = m.count("kernelCount");
@@ -21,9 +20,8 @@ void model(Model& m) {
     const bool late = m.makes("copied-too-late",
                               "C1_data is copied back after tanh, which works in "
                               "place and has already overwritten it.");
-    const bool skipped = m.makes("missing-tanh",
-                                 "tanh is missing: the maps are copied back or pooled "
-                                 "without it.");
+    const bool skipped =
+        m.makes("missing-tanh", "tanh is missing: the maps are copied back or pooled without it.");
     const bool afterPooling =
         m.makes("tanh-after-pooling", "tanh comes after the pooling, and belongs before it.");
     const bool twice = m.makes("tanh-twice", "tanh is applied a second time, to the pooled maps.");
@@ -84,5 +82,4 @@ Definition define() {
             .reference = reference,
             .calls = calls};
 }
-
 }  // namespace lab::check::first_layers

@@ -3,7 +3,6 @@
 #include "reference/layers.hpp"
 
 namespace lab::check::mean_pool {
-
 void model(Model& m) { meanPoolModel(m, "channels", "channel"); }
 
 void reference(Values& v) {
@@ -20,5 +19,4 @@ Definition define() {
         .model = model,
         .reference = reference};
 }
-
 }  // namespace lab::check::mean_pool

@@ -3,7 +3,6 @@
 #include "reference/layers.hpp"
 
 namespace lab::check::tanh {
-
 void model(Model& m) {
     const Array data = m.inPlace("data", {{"value", m.count("count")}}, tanhInputs(m));
     const auto tanh = tanhModel(m);
@@ -21,5 +20,4 @@ Definition define() {
             .model = model,
             .reference = reference};
 }
-
 }  // namespace lab::check::tanh

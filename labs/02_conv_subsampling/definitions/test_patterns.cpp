@@ -2,7 +2,6 @@
 #include "check/model.hpp"
 
 namespace lab::check::test_patterns {
-
 void model(Model& m) {
     const Size n = m.side("n"), p = m.side("p"), k = m.count("kernelSize"),
                count = m.count("kernelCount");
@@ -15,9 +14,8 @@ void model(Model& m) {
                                   "a single 1, at its centre.");
     const int middle = m.insteadOf(k / 2, {k / 2 + 1, k / 2 - 1, 0, 2, (k + 1) / 2}, "wrong-centre",
                                    "The 1 is not at row and column kernelSize / 2.");
-    const bool firstOnly = m.makes("missing-offset",
-                                   "Only the first filter gets its 1: the index leaves "
-                                   "out the filter.");
+    const bool firstOnly = m.makes(
+        "missing-offset", "Only the first filter gets its 1: the index leaves out the filter.");
     const bool noZeros = m.makes("zeros-not-written",
                                  "Only the centres are written. The memory may hold "
                                  "anything, so the zeros must be written too.");
@@ -40,5 +38,4 @@ Definition define() {
                       {35, 6, 1, 4, 9}},
             .model = model};
 }
-
 }  // namespace lab::check::test_patterns

@@ -3,7 +3,6 @@
 #include "reference/learning.hpp"
 
 namespace lab::check::adam_step {
-
 void model(Model& m) {
     const Size count = m.count("count");
     const Array weights = m.inPlace("weights", {{"weight", count}});
@@ -91,5 +90,4 @@ Definition define() {
             .model = model,
             .reference = reference};
 }
-
 }  // namespace lab::check::adam_step

@@ -2,7 +2,6 @@
 #include "gradients.hpp"
 
 namespace lab::check::conv_backward_input {
-
 void model(Model& m) {
     const Size batch = m.count("batch"), in = m.count("inChannels"), out = m.count("outChannels");
     const ConvSizes s(m);
@@ -13,10 +12,9 @@ void model(Model& m) {
              {{"sample", batch}, {"filter", out}, {"row", s.outHeight}, {"column", s.outWidth}});
     const Array gradInput = m.out(
         "gradInput", {{"sample", batch}, {"channel", in}, {"row", s.height}, {"column", s.width}});
-    KnownMistake unturned{
-        "filter-not-turned",
-        "The filter lacks its 180 degree turn, or gets it twice. Weight (i, j) pairs with "
-        "gradOutput at (row - i, col - j)."};
+    KnownMistake unturned{"filter-not-turned",
+                          "The filter lacks its 180 degree turn, or gets it twice. Weight (i, j) "
+                          "pairs with gradOutput at (row - i, col - j)."};
     const bool turnedTwice = m.makes(unturned), added = m.makes(unturned),
                centred = m.makes(unturned), turnedAndAdded = m.makes(unturned);
     KnownMistake unsummed{"filters-not-summed",
@@ -27,7 +25,7 @@ void model(Model& m) {
                        "The test of whether (row - i, col - j) lies inside gradOutput is "
                        "missing, or has a wrong bound."};
     const bool noLowTest = m.makes(guard), toInputSize = m.makes(guard),
-               onlyToInputSize = m.makes(guard), fromOne = m.makes(guard),
+               noLowTestToInputSize = m.makes(guard), fromOne = m.makes(guard),
                oneTooFar = m.makes(guard);
     const double sign = signOf(m);
     const Sum fresh(m);
@@ -43,7 +41,7 @@ void model(Model& m) {
     const auto inside = [&](int at, int size, int inputSize) {
         if (noLowTest) return at < size;
         if (toInputSize) return at >= 0 && at < inputSize;
-        if (onlyToInputSize) return at < inputSize;
+        if (noLowTestToInputSize) return at < inputSize;
         return (fromOne ? at > 0 : at >= 0) && (oneTooFar ? at <= size : at < size);
     };
     m.fill(gradInput, [&](int sample, int channel, int row, int col) {
@@ -68,5 +66,4 @@ void reference(Values& v) {
 }
 
 Definition define() { return convDefinition(model, reference); }
-
 }  // namespace lab::check::conv_backward_input

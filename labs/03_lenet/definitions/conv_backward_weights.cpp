@@ -2,7 +2,6 @@
 #include "gradients.hpp"
 
 namespace lab::check::conv_backward_weights {
-
 void model(Model& m) {
     const Size batch = m.count("batch"), in = m.count("inChannels"), out = m.count("outChannels");
     const ConvSizes s(m);
@@ -14,10 +13,9 @@ void model(Model& m) {
     const Array gradWeights =
         m.out("gradWeights", {{"filter", out}, {"channel", in}, {"row", s.k}, {"column", s.k}});
     const Array gradBias = m.out("gradBias", {{"filter", out}});
-    const bool flipped =
-        m.makes("flipped-filter",
-                "The gradient is turned by 180 degrees. Weight (i, j) met the input "
-                "pixel at (row + i, col + j), just as going forward.");
+    const bool flipped = m.makes("flipped-filter",
+                                 "The gradient is turned by 180 degrees. Weight (i, j) met the "
+                                 "input pixel at (row + i, col + j), just as going forward.");
     const bool fixed = m.makes("missing-offset",
                                "Every weight of a square gets the same gradient: the index into "
                                "the input leaves out the weight's own row and column.");
@@ -56,5 +54,4 @@ void reference(Values& v) {
 }
 
 Definition define() { return convDefinition(model, reference); }
-
 }  // namespace lab::check::conv_backward_weights

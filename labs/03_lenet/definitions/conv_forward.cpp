@@ -2,7 +2,6 @@
 #include "layer_cases.hpp"
 
 namespace lab::check::conv_forward {
-
 void model(Model& m) {
     const Size batch = m.count("batch"), in = m.count("inChannels"), out = m.count("outChannels");
     const ConvSizes s(m);
@@ -62,5 +61,4 @@ void reference(Values& v) {
 }
 
 Definition define() { return convDefinition(model, reference); }
-
 }  // namespace lab::check::conv_forward

@@ -2,7 +2,6 @@
 #include "gradients.hpp"
 
 namespace lab::check::dense_backward {
-
 void model(Model& m) {
     const Size batch = m.count("batch"), inputs = m.count("inputs"), outputs = m.count("outputs");
     const Array input = m.in("input", {{"sample", batch}, {"input", inputs}});
@@ -38,5 +37,4 @@ void reference(Values& v) {
 }
 
 Definition define() { return denseDefinition(model, reference); }
-
 }  // namespace lab::check::dense_backward

@@ -9,7 +9,9 @@ namespace lab::check {
 class BatchSum {
 public:
     BatchSum(Model& m, Size batch)
-        : samples_(samplesOf(m, batch)),
+        : samples_(m.insteadOf(Loop{0, batch}, {{0, 1}, {batch - 1, batch}}, "samples-not-summed",
+                               "Only one sample counts. A parameter serves the whole "
+                               "batch, so its gradient sums over all samples.")),
           divisor_(
               m.insteadOf(1, {batch}, "divided-by-batch",
                           "The gradient is divided by the batch. The loss has done that already.")),
@@ -22,13 +24,6 @@ public:
     }
 
 private:
-    static Loop samplesOf(Model& m, Size batch) {
-        const Loop all{0, batch}, firstOnly{0, 1}, lastOnly{batch - 1, batch};
-        return m.insteadOf(all, {firstOnly, lastOnly}, "samples-not-summed",
-                           "Only one sample counts. A parameter serves the whole "
-                           "batch, so its gradient sums over all samples.");
-    }
-
     Loop samples_;
     int divisor_;
     Sum fresh_;

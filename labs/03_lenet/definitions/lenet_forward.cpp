@@ -6,7 +6,6 @@
 #include "network/reference_operations.hpp"
 
 namespace lab::check::lenet_forward {
-
 using lenet::Layer;
 
 const lenet::Model& tp() {
@@ -75,5 +74,4 @@ Definition define() {
             .reference = reference,
             .calls = calls};
 }
-
 }  // namespace lab::check::lenet_forward

@@ -3,7 +3,6 @@
 #include "network/keras_order.hpp"
 
 namespace lab::check::load_weights {
-
 void model(Model& m) {
     const Size in = m.count("inChannels"), out = m.count("outputs"), k = m.count("kernelSize");
     const Size inputs = m.count("inputs"), height = m.side("height"), width = m.side("width");
@@ -78,5 +77,4 @@ Definition define() {
             .model = model,
             .reference = reference};
 }
-
 }  // namespace lab::check::load_weights

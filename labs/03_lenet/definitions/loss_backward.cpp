@@ -3,7 +3,6 @@
 #include "reference/learning.hpp"
 
 namespace lab::check::loss_backward {
-
 void model(Model& m) {
     const Size batch = m.count("batch"), classes = m.count("classes");
     const Array probabilities =
@@ -12,10 +11,9 @@ void model(Model& m) {
         return static_cast<float>(random.integer(0, classes - 1));
     });
     const Array gradLogits = m.out("gradLogits", {{"sample", batch}, {"class", classes}});
-    const bool reversed =
-        m.makes("wrong-sign",
-                "The sign is wrong: it takes target - probability. The gradient is "
-                "probability - target.");
+    const bool reversed = m.makes(
+        "wrong-sign",
+        "The sign is wrong: it takes target - probability. The gradient is probability - target.");
     const int divisor =
         m.insteadOf(batch, {1, classes, batch * classes}, "not-divided-by-batch",
                     "The gradient must be divided by the batch, and by nothing else.");
@@ -31,10 +29,9 @@ void model(Model& m) {
         m.makes("diagonal-jacobian",
                 "The error is multiplied by p * (1 - p), the diagonal of softmax's "
                 "Jacobian. Under cross-entropy the whole Jacobian has already cancelled.");
-    const bool beforeSoftmax =
-        m.makes("softmax-skipped",
-                "This is -1 / p, the gradient for the probabilities. It must be "
-                "taken back through the softmax, to the logits.");
+    const bool beforeSoftmax = m.makes("softmax-skipped",
+                                       "This is -1 / p, the gradient for the probabilities. It "
+                                       "must be taken back through the softmax, to the logits.");
     const bool misplaced = m.makes(
         "brackets", "Only the target is divided by the batch. Put brackets around the difference.");
 
@@ -65,5 +62,4 @@ Definition define() {
             .model = model,
             .reference = reference};
 }
-
 }  // namespace lab::check::loss_backward

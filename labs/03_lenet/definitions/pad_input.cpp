@@ -3,7 +3,6 @@
 #include "reference/layers.hpp"
 
 namespace lab::check::pad_input {
-
 // Where the image starts in the output.
 struct Corner {
     int top, left;
@@ -19,16 +18,10 @@ void model(Model& m) {
     const Array input = m.in("input", {{"plane", planes}, {"row", height}, {"column", width}});
     const Array output =
         m.out("output", {{"plane", planes}, {"row", outHeight}, {"column", outWidth}});
+    const auto both = [](int offset) { return Corner{offset, offset}; };
     const Corner corner = m.insteadOf(
-        Corner{p, p},
-        {{0, 0},
-         {0, p},
-         {p, 0},
-         {2 * p, 2 * p},
-         {p / 2, p / 2},
-         {p - 1, p - 1},
-         {p + 1, p + 1},
-         {-p, -p}},
+        both(p),
+        {both(0), {0, p}, {p, 0}, both(2 * p), both(p / 2), both(p - 1), both(p + 1), both(-p)},
         "not-centred",
         "The image is not centred: it should start `padding` rows down and `padding` columns in.");
     KnownMistake sheared{"sheared",
@@ -85,5 +78,4 @@ Definition define() {
             .model = model,
             .reference = reference};
 }
-
 }  // namespace lab::check::pad_input

@@ -2,7 +2,6 @@
 #include "layer_cases.hpp"
 
 namespace lab::check::pool_backward {
-
 void model(Model& m) {
     const Size planes = m.count("planes"), height = m.side("height"), width = m.side("width");
     const Size outHeight = m.side("height / 2", height / 2),
@@ -47,5 +46,4 @@ void reference(Values& v) {
 }
 
 Definition define() { return poolDefinition(model, reference); }
-
 }  // namespace lab::check::pool_backward

@@ -2,7 +2,6 @@
 #include "layer_cases.hpp"
 
 namespace lab::check::pool_forward {
-
 void model(Model& m) { meanPoolModel(m, "planes", "plane"); }
 
 void reference(Values& v) {
@@ -10,5 +9,4 @@ void reference(Values& v) {
 }
 
 Definition define() { return poolDefinition(model, reference); }
-
 }  // namespace lab::check::pool_forward

@@ -4,16 +4,14 @@
 #include "check/model.hpp"
 
 namespace lab::check::read_mnist {
-
 constexpr int kHeaderBytes = 16;
 constexpr int kImagesMagic = 2051;
 
 void fillHeader(Model& m, const Array& file) {
     const Array header = m.notIndexed(m.out("[returned, count, height, width]", {{"field", 4}}));
-    const bool reversed =
-        m.makes("byte-order",
-                "The header's bytes are read in the wrong order. MNIST is big-endian: "
-                "the first byte counts most.");
+    const bool reversed = m.makes("byte-order",
+                                  "The header's bytes are read in the wrong order. MNIST is "
+                                  "big-endian: the first byte counts most.");
     const int bytes = m.insteadOf(4, {1, 2}, "bytes-dropped",
                                   "Only the last bytes of each number are read. It has four.");
     const bool isSigned =
@@ -102,5 +100,4 @@ Definition define() {
             .model = model,
             .review = review};
 }
-
 }  // namespace lab::check::read_mnist

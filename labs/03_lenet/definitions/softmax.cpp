@@ -3,7 +3,6 @@
 #include "reference/learning.hpp"
 
 namespace lab::check::softmax {
-
 void model(Model& m) {
     const Size batch = m.count("batch"), classes = m.count("classes");
     const Array logits =
@@ -75,5 +74,4 @@ Definition define() {
             .model = model,
             .reference = reference};
 }
-
 }  // namespace lab::check::softmax

@@ -2,7 +2,6 @@
 #include "gradients.hpp"
 
 namespace lab::check::tanh_backward {
-
 void model(Model& m) {
     const Size count = m.count("count");
     const Array output = m.in("output", {{"value", count}}, between(-1, 1));
@@ -43,5 +42,4 @@ Definition define() {
             .model = model,
             .reference = reference};
 }
-
 }  // namespace lab::check::tanh_backward

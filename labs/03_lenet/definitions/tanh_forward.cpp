@@ -3,7 +3,6 @@
 #include "reference/layers.hpp"
 
 namespace lab::check::tanh_forward {
-
 void model(Model& m) {
     const Size count = m.count("count");
     const Array input = m.in("input", {{"value", count}}, tanhInputs(m));
@@ -23,5 +22,4 @@ Definition define() {
             .model = model,
             .reference = reference};
 }
-
 }  // namespace lab::check::tanh_forward
