@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "check/exercise.hpp"
+#include "check/definition.hpp"
 #include "check/runner/protocol.hpp"
 #include "core/tensor.hpp"
 #include "sim/include/sim/reasons.hpp"  // by this path, so that CUDA's own headers stay in force
@@ -74,7 +74,7 @@ struct Observation {
 };
 
 struct Trial : Observation {
-    const Exercise* exercise = nullptr;
+    const Definition* exercise = nullptr;
     Case parameters;
     std::vector<NamedSize> sizes;
     std::vector<Matrix> matrices;
@@ -96,10 +96,10 @@ struct Trial : Observation {
 };
 
 // Lays out the matrices, without their values.
-Trial planTrial(const Exercise& exercise, const Case& parameters);
+Trial planTrial(const Definition& exercise, const Case& parameters);
 
 // Also draws the inputs from `seed`, and works out what is expected.
-Trial makeTrial(const Exercise& exercise, const Case& parameters, std::uint64_t seed);
+Trial makeTrial(const Definition& exercise, const Case& parameters, std::uint64_t seed);
 
 // A trial's matrices, as an exercise's reference function sees them.
 class Values {
