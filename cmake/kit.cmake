@@ -11,6 +11,12 @@ function(labs_put_in_kit)
     add_dependencies(kit ${ARGN})
 endfunction()
 
+# A target's files compile about three times as fast in one piece, as they share most headers. Their
+# private names must then differ. A file with options of its own is still compiled alone.
+function(labs_compile_in_one_piece)
+    set_target_properties(${ARGN} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
 # Copies other projects' libraries into the kit, so that linking a program needs no -dev package.
 # Sets `result` to their names there. A shared one takes the name by which programs ask for it.
 function(labs_copy_libraries result)

@@ -15,7 +15,6 @@ function(labs_add_lab lab)
 
     file(GLOB definitions CONFIGURE_DEPENDS definitions/*.cpp)
     add_library(${lab}_table STATIC ${definitions} "${CMAKE_CURRENT_BINARY_DIR}/generated/table.cpp")
-    set_target_properties(${lab}_table PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     target_include_directories(${lab}_table PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}/generated")
     target_compile_options(${lab}_table PRIVATE -O1)
     target_link_libraries(${lab}_table PUBLIC labs_exercise)
@@ -31,6 +30,7 @@ function(labs_add_lab lab)
     target_link_libraries(${lab}_runner PRIVATE labs_runner ${lab}_table ${LABS_SHARED_CUDA})
     target_link_options(${lab}_runner PRIVATE
         -rdynamic "-Wl,--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+    labs_compile_in_one_piece(${lab}_table ${lab}_library)
     labs_put_in_kit(${lab}_table ${lab}_library ${lab}_runner)
 
     if(LABS_CHOSEN_BACKEND STREQUAL "sim")

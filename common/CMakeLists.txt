@@ -34,9 +34,13 @@ file(GLOB judge_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
 list(REMOVE_ITEM judge_sources ${model_sources})
 add_library(labs_judge STATIC EXCLUDE_FROM_ALL ${judge_sources})
 target_link_libraries(labs_judge PUBLIC labs_exercise labs_formats PRIVATE nlohmann_json::nlohmann_json)
-target_compile_options(labs_judge PRIVATE -O1)
+# Everyone who builds the kit waits for this, so only the search is optimised.
+target_compile_options(labs_judge PRIVATE -O0)
+set_source_files_properties(check/explain.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_library(labs_runner STATIC check/runner/arrays.cpp check/runner/main.cpp)
 target_link_libraries(labs_runner PUBLIC labs_exercise labs_formats ${CMAKE_DL_LIBS})
-target_compile_options(labs_runner PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+target_compile_options(labs_runner PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 labs_cuda_sources(labs_runner check/runner/tick.cu)
+
+labs_compile_in_one_piece(labs_core labs_formats labs_exercise labs_judge labs_runner)

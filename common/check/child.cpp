@@ -35,10 +35,8 @@ TensorFile requestFor(const Runner& runner, const Trial& trial, bool launchesOnl
     const Definition& exercise = *trial.exercise;
     TensorFile request{{},
                        {{"exercise", exercise.name},
-                        {"needs", runner.needs},
                         {"seed", std::to_string(runner.seed % 1'000'000'007)},
-                        {"memory", exercise.runs == Runs::InKernels ? "device" : "host"},
-                        {"launches only", launchesOnly ? "yes" : "no"}}};
+                        {"launches only", launchesOnly ? "1" : "0"}}};
     for (const std::string& name : exercise.parameters)
         request.metadata[name] = fmt::format("{}", trial.parameter(name));
     for (const Matrix& matrix : trial.matrices) {
@@ -70,20 +68,21 @@ void takeResult(const TensorFile& result, Trial& trial) {
                 });
         }
     }
-    trial.outcome = result.metadata.at("outcome");
+    trial.outcome = static_cast<Outcome>(std::stoi(result.metadata.at("outcome")));
+    trial.complaint = result.metadata.at("complaint");
     std::istringstream calls(result.metadata.at("calls"));
     for (std::string line; std::getline(calls, line);) trial.calls.push_back(line);
 }
 
 // The simulator says why a run ended, with a line, whenever it can. This is for when it could not.
-Finding whyNoResult(Ending ending, const std::string& outcome, const std::string& log) {
-    if (outcome == kRefused) return makeFinding(Kind::badLaunch, "the GPU refused a launch");
-    if (!outcome.empty()) return makeFinding(Kind::crash, outcome);
+Finding whyNoResult(Ending ending, const Trial& trial, const std::string& log) {
+    if (trial.outcome == Outcome::Refused) return makeFinding(Kind::badLaunch, trial.complaint);
+    if (trial.outcome != Outcome::Unfinished) return makeFinding(Kind::crash, trial.complaint);
     switch (ending) {
         case Ending::TooSlow:
             return makeFinding(Kind::timeout, "it did not finish in the time allowed");
         case Ending::TooMuchOutput: return makeFinding(Kind::timeout, "it printed without end");
-        case Ending::Killed: return makeFinding(Kind::crash, "it crashed, or ran out of memory");
+        case Ending::Crashed: return makeFinding(Kind::crash, "it crashed, or ran out of memory");
         default:
             return makeFinding(Kind::crash,
                                "the program ended, as by exit(), before the call returned" +
@@ -120,6 +119,8 @@ void runTrials(const Runner& runner, std::span<Trial> trials, bool launchesOnly)
                                       {"SIM_HOST_MEMORY_MB", "512"}},
                                      folder / "log");
     if (fs::is_symlink(folder)) fs::remove(folder);
+    if (!fs::exists(fs::symlink_status(stem(trials.front()) + ".txt")))
+        throw UserError("the runner did not start. {}", readStart(folder / "log").substr(0, 500));
 
     for (Trial& trial : trials) {
         static_cast<Observation&>(trial) = {};
@@ -134,17 +135,18 @@ void runTrials(const Runner& runner, std::span<Trial> trials, bool launchesOnly)
             if (isPlainFile(stem(trial) + ".out"))
                 takeResult(readSafetensors(stem(trial) + ".out"), trial);
         } catch (const std::exception&) {
-            trial.outcome = "it damaged the record of its own results";
+            trial.outcome = Outcome::Failed;
+            trial.complaint = "it damaged the record of its own results";
         }
+        if (trial.outcome == Outcome::BadDefinition) throw DefinitionError(trial.complaint);
         if (!reported && trial.returned() && !runner.onGpu)
             trial.findings.push_back(
                 makeFinding(Kind::crash, "the simulator's report on it is missing or damaged"));
-        const bool explained = trial.returned() || trial.outcome == kTodo ||
-                               trial.outcome == kUndefined || trial.found(Kind::crash) ||
-                               trial.found(Kind::timeout) ||
-                               (trial.outcome.empty() && trial.hasErrors());
+        const bool explained = trial.returned() || trial.isNoAttempt() ||
+                               trial.found(Kind::crash) || trial.found(Kind::timeout) ||
+                               (trial.outcome == Outcome::Unfinished && trial.hasErrors());
         if (!explained)
-            trial.findings.push_back(whyNoResult(ending, trial.outcome, readStart(folder / "log")));
+            trial.findings.push_back(whyNoResult(ending, trial, readStart(folder / "log")));
     }
 }
 

@@ -14,11 +14,11 @@ namespace lab::check {
 struct Runner {
     std::vector<std::string> command;  // it may start with a sandbox
     std::filesystem::path scratch;
-    std::string needs;  // the exercises whose stand-ins may be called, with spaces between
     std::uint64_t seed = 1;
     bool onGpu = false;
 
-    // Runs all of them in one process, and fills in what happened.
+    // Runs all of them in one process, and fills in what happened. Throws if the trouble is not
+    // the answer's: the runner did not start, or the system stopped it.
     void run(std::span<Trial> trials) const;
     void run(Trial& trial) const { run({&trial, 1}); }
 

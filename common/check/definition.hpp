@@ -1,11 +1,14 @@
 // How an exercise is checked. Each has a file in its lab's definitions/ folder.
 #pragma once
 
+#include <stdexcept>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 namespace lab::check {
 
+class Arguments;
 class Model;
 class Values;
 struct Trial;
@@ -24,8 +27,17 @@ enum class Runs {
     ThroughDevice,  // host pointers, and the work is done on the device
 };
 
+struct StandIn {
+    template <typename Signature>
+    StandIn(Signature* function, std::type_identity_t<Signature>* replacement)
+        : function(reinterpret_cast<void*>(function)),
+          replacement(reinterpret_cast<void*>(replacement)) {}
+
+    void *function, *replacement;
+};
+
 struct Definition {
-    std::string name = {};  // set by whoever lists the definitions
+    std::string name = {};  // the table sets it
     Runs runs = Runs::InKernels;
     std::vector<std::string> parameters;
     // The first is the lab's own size. The second is small and has no two sizes alike.
@@ -41,9 +53,21 @@ struct Definition {
     void (*review)(Trial&) = nullptr;
     // The calls to other exercises that a right answer makes, as in calls.hpp.
     std::vector<std::string> (*calls)(const Trial&) = nullptr;
+
+    // How a check calls the answer. Without it, each function is called in turn, and each parameter
+    // gets the model's array or size of that name.
+    void (*call)(Arguments&) = nullptr;
+    // For a function whose job the reference cannot do alone.
+    std::vector<StandIn> standIns = {};
 };
 
-// The main function of a lab's check program. It prints one exercise's verdict as JSON.
-int checkMain(int argc, char** argv, const std::vector<Definition>& exercises);
+// The model's name for the one value that a function returns.
+constexpr const char* kReturnValue = "result";
+
+// A definition does not fit its signature or its reference, which is no fault of an answer's.
+class DefinitionError : public std::logic_error {
+public:
+    using std::logic_error::logic_error;
+};
 
 }  // namespace lab::check

@@ -109,7 +109,8 @@ std::string toJson(const Verdict& verdict) {
     Json json = {{"status", verdict.status},
                  {"mistakes", toJson(verdict.mistakes)},
                  {"warnings", toJson(verdict.warnings)},
-                 {"evidence", verdict.evidence}};
+                 {"evidence", verdict.evidence},
+                 {"link_errors", verdict.linkErrors}};
     if (verdict.trials.empty()) return dump(json);
 
     for (const Trial& trial : verdict.trials)

@@ -1,35 +1,27 @@
-// ./lab check calls a lab's check program, once it has linked the exercise into a runner.
+// A lab's judge, which ./lab check starts. It prints one exercise's verdict as JSON.
 #include <fmt/core.h>
-
-#include <algorithm>
 
 #include "check/json.hpp"
 #include "check/verdict.hpp"
 #include "core/error.hpp"
+#include "exercise/table.hpp"
 
-namespace lab::check {
-
-int checkMain(int argc, char** argv, const std::vector<Definition>& exercises) {
+int main(int argc, char** argv) {
+    using namespace lab;
     try {
         const std::vector<std::string> words(argv + 1, argv + argc);
-        if (words.size() < 6)
-            throw UserError("usage: {} EXERCISE NEEDS SEED sim|cuda SCRATCH RUNNER...", argv[0]);
-        const auto exercise =
-            std::find_if(exercises.begin(), exercises.end(),
-                         [&](const Definition& each) { return each.name == words[0]; });
-        if (exercise == exercises.end()) throw UserError("{} has no checks", words[0]);
-
-        const Runner runner{.command = {words.begin() + 5, words.end()},
-                            .scratch = words[4],
-                            .needs = words[1],
-                            .seed = std::stoull(words[2]),
-                            .onGpu = words[3] == "cuda"};
-        fmt::print("{}\n", toJson(judge(*exercise, runner)));
+        if (words.size() < 5)
+            throw UserError("usage: {} EXERCISE SEED sim|cuda SCRATCH RUNNER...", argv[0]);
+        const check::Runner runner{.command = {words.begin() + 4, words.end()},
+                                   .scratch = words[3],
+                                   .seed = std::stoull(words[1]),
+                                   .onGpu = words[2] == "cuda"};
+        fmt::print("{}\n", toJson(judge(findExercise(words[0]).definition, runner)));
         return 0;
+    } catch (const check::DefinitionError& error) {
+        fmt::print(stderr, "definitions/{}.cpp is wrong: {}\n", argv[1], error.what());
     } catch (const std::exception& error) {
         fmt::print(stderr, "{}\n", error.what());
-        return kExitBadInput;
     }
+    return kExitBadInput;
 }
-
-}  // namespace lab::check

@@ -10,6 +10,8 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "core/error.hpp"
+
 namespace lab::check {
 namespace {
 
@@ -29,7 +31,7 @@ void limit(int resource, rlim_t soft, rlim_t hard) {
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(open(log.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600), STDOUT_FILENO);
     dup2(STDOUT_FILENO, STDERR_FILENO);
-    limit(RLIMIT_CPU, kProcessorSeconds, kProcessorSeconds + 1);
+    limit(RLIMIT_CPU, kProcessorSeconds, 2 * kProcessorSeconds);
     limit(RLIMIT_FSIZE, kFileBytes, kFileBytes);
     limit(RLIMIT_CORE, 0, 0);
     for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
@@ -60,14 +62,18 @@ Ending runLimited(const std::vector<std::string>& command,
     if (!ended) {
         kill(child, SIGKILL);
         waitpid(child, &status, 0);
-        return Ending::TooSlow;
+        throw UserError(
+            "it was still running after {} s. Either this computer is very busy, or the code "
+            "sleeps or waits for something.",
+            kWaitingSeconds);
     }
 
     // A sandbox reports its child's signal as a shell does, in the exit status.
     const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - 128;
     if (signal == SIGXCPU) return Ending::TooSlow;
     if (signal == SIGXFSZ) return Ending::TooMuchOutput;
-    return signal > 0 ? Ending::Killed : Ending::Exited;
+    if (signal == SIGKILL) throw UserError("the system killed it, perhaps for want of memory");
+    return signal > 0 ? Ending::Crashed : Ending::Exited;
 }
 
 }  // namespace lab::check

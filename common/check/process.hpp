@@ -8,9 +8,10 @@
 
 namespace lab::check {
 
-enum class Ending { Exited, Killed, TooSlow, TooMuchOutput };
+enum class Ending { Exited, Crashed, TooSlow, TooMuchOutput };
 
-// Its input is empty, and what it prints goes to `log`.
+// Its input is empty, and what it prints goes to `log`. A busy machine can make it overrun the
+// waiting time, or kill it, so those two throw and are no Ending.
 Ending runLimited(const std::vector<std::string>& command,
                   const std::map<std::string, std::string>& environment,
                   const std::filesystem::path& log);

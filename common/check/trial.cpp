@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
 #include "check/model.hpp"
 
@@ -19,23 +18,12 @@ double toleranceFor(const std::vector<double>& expected) {
     return 2e-5 + 5e-5 * largest;
 }
 
-void workOutExpected(Trial& trial) {
-    for (Matrix& matrix : trial.matrices) {
-        if (matrix.role == Role::Output) matrix.expected.assign(matrix.size(), NAN);
-        if (matrix.role == Role::InPlace) matrix.expected = matrix.initial;
-    }
-    const auto reference = trial.exercise->reference;
-    Values values(trial);
-    if (reference) reference(values);
-
+void confirmModel(const Trial& trial) {
     Model::compute(trial, {}, std::nullopt, [&](const Store& store) {
-        double& expected = trial.matrices[store.matrix].expected.at(store.cell);
-        if (!reference) expected = store.value;
-        if (std::abs(store.value - expected) > 1e-6)
-            throw std::logic_error(trial.exercise->name + "'s model departs from the reference");
+        if (std::abs(store.value - trial.matrices[store.matrix].expected.at(store.cell)) > 1e-6)
+            throw DefinitionError("its model, with no mistake, departs from its reference");
         return true;
     });
-    for (Matrix& matrix : trial.matrices) matrix.tolerance = toleranceFor(matrix.expected);
 }
 
 }  // namespace
@@ -57,13 +45,16 @@ bool Matrix::isRight() const {
 
 double Trial::parameter(std::string_view name) const {
     const auto& names = exercise->parameters;
-    return parameters.at(std::find(names.begin(), names.end(), name) - names.begin());
+    const std::size_t index = std::find(names.begin(), names.end(), name) - names.begin();
+    if (index >= std::min(names.size(), parameters.size()))
+        throw DefinitionError(fmt::format("its cases have no parameter `{}`", name));
+    return parameters[index];
 }
 
 Matrix& Trial::matrix(std::string_view name) {
     for (Matrix& each : matrices)
         if (each.name == name) return each;
-    throw std::logic_error(fmt::format("{} has no matrix {}", exercise->name, name));
+    throw DefinitionError(fmt::format("its model has no array `{}`", name));
 }
 
 std::size_t Trial::resultCells() const {
@@ -110,6 +101,19 @@ Trial planTrial(const Definition& exercise, const Case& parameters) {
     return trial;
 }
 
+void computeExpected(Trial& trial) {
+    for (Matrix& matrix : trial.matrices) {
+        if (matrix.role == Role::Output) matrix.expected.assign(matrix.size(), NAN);
+        if (matrix.role == Role::InPlace) matrix.expected = matrix.initial;
+    }
+    Values values(trial);
+    if (trial.exercise->reference) return trial.exercise->reference(values);
+    Model::compute(trial, {}, std::nullopt, [&](const Store& store) {
+        trial.matrices[store.matrix].expected.at(store.cell) = store.value;
+        return true;
+    });
+}
+
 Trial makeTrial(const Definition& exercise, const Case& parameters, std::uint64_t seed) {
     Random random(seed);
     for (const double parameter : parameters) random = random.fork(std::llround(parameter));
@@ -117,7 +121,9 @@ Trial makeTrial(const Definition& exercise, const Case& parameters, std::uint64_
     trial.exercise = &exercise;
     trial.parameters = parameters;
     Model::declare(trial, &random);
-    workOutExpected(trial);
+    computeExpected(trial);
+    if (exercise.reference) confirmModel(trial);
+    for (Matrix& matrix : trial.matrices) matrix.tolerance = toleranceFor(matrix.expected);
     return trial;
 }
 

@@ -63,7 +63,8 @@ struct Finding {
 
 // What a run of the student's code showed, beside the values in the matrices.
 struct Observation {
-    std::string outcome;  // as in protocol.hpp, or empty if the runner gave none
+    Outcome outcome = Outcome::Unfinished;
+    std::string complaint;  // the runner's words for an outcome that is an error
     std::vector<Finding> findings;
     std::vector<Launch> launches;
     std::vector<std::string> calls;
@@ -86,7 +87,8 @@ struct Trial : Observation {
     std::size_t resultCells() const;
     bool isSingleCell() const;  // in each result
 
-    bool returned() const { return outcome == kReturned; }
+    bool returned() const { return outcome == Outcome::Returned; }
+    bool isNoAttempt() const { return outcome == Outcome::Todo || outcome == Outcome::Unlinked; }
     bool found(Kind kind, std::optional<Reason> reason = std::nullopt) const;
     bool hasErrors() const;
     bool passed() const;
@@ -98,7 +100,10 @@ struct Trial : Observation {
 // Lays out the matrices, without their values.
 Trial planTrial(const Definition& exercise, const Case& parameters);
 
-// Also draws the inputs from `seed`, and works out what is expected.
+// Fills in the results' expected values, from the inputs.
+void computeExpected(Trial& trial);
+
+// Plans a trial, draws its inputs from `seed`, and works out what is expected.
 Trial makeTrial(const Definition& exercise, const Case& parameters, std::uint64_t seed);
 
 // A trial's matrices, as an exercise's reference function sees them.

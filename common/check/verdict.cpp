@@ -13,7 +13,7 @@ namespace {
 
 // A block that grows with the data is a fair answer at the lab's own size, and worth a warning.
 bool isBeyondItsLaunch(const Trial& trial) {
-    return trial.outcome == kRefused ||
+    return trial.outcome == Outcome::Refused ||
            std::any_of(trial.launches.begin(), trial.launches.end(),
                        [](const Launch& launch) { return launch.tooLarge != 0; });
 }
@@ -68,17 +68,13 @@ void applyRules(Trial& trial, const Runner& runner) {
         trial.brokenRules.push_back({"no-kernel", "No kernel was launched."});
 }
 
-bool endsTheCheck(const Trial& trial) {
-    return trial.outcome == kTodo || trial.outcome == kUndefined || trial.found(Kind::timeout);
-}
-
 std::vector<Trial> runCases(const Definition& exercise, const Runner& runner) {
     std::vector<Trial> trials;
     for (const Case& parameters : exercise.cases) {
         trials.push_back(makeTrial(exercise, parameters, runner.seed));
         if (runner.onGpu) continue;
         runner.run(trials.back());
-        if (endsTheCheck(trials.back())) break;
+        if (trials.back().isNoAttempt() || trials.back().found(Kind::timeout)) break;
     }
     if (runner.onGpu)
         runner.run(trials);  // together, as starting CUDA takes far longer than a case
@@ -136,8 +132,9 @@ Verdict judge(const Definition& exercise, const Runner& runner) {
     Verdict verdict;
     verdict.trials = runCases(exercise, runner);
     for (const Trial& trial : verdict.trials) {
-        if (trial.outcome != kTodo && trial.outcome != kUndefined) continue;
-        verdict.status = trial.outcome == kTodo ? "todo" : "build-error";
+        if (!trial.isNoAttempt()) continue;
+        verdict.status = trial.outcome == Outcome::Todo ? "todo" : "build-error";
+        if (trial.outcome == Outcome::Unlinked) verdict.linkErrors = {trial.complaint};
         verdict.trials.clear();
         return verdict;
     }

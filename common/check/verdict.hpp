@@ -16,6 +16,7 @@ struct Verdict {
     std::vector<Mistake> mistakes;
     std::vector<Mistake> warnings;
     std::vector<std::string> evidence;
+    std::vector<std::string> linkErrors;
 };
 
 Verdict judge(const Definition& exercise, const Runner& runner);

@@ -1,81 +1,42 @@
-// Lets a stand-in hand device pointers to the CPU reference, in one expression:
-//
-//   reference::matrixAdd<float>(Read(M1, count), Read(M2, count), Write(Mout, count), n, p);
-//
-// Each is a copy on the host that lasts to the end of that statement.
+// Does an exercise's job from its definition: the model says what the arrays are, and the reference
+// computes the results, on the host.
 #pragma once
 
 #include <cuda_runtime.h>
 
-#include <cstddef>
-#include <cstring>
+#include <string>
+#include <type_traits>
 #include <vector>
 
-#include "device/buffer.hpp"
-
-#ifdef LABS_SIMULATOR
-#include <sim/inspect.hpp>
-#endif
+#include "check/definition.hpp"
 
 namespace lab {
 
-#ifdef LABS_SIMULATOR
+// What can be told of an argument without knowing its function.
+struct Argument {
+    enum Kind { Input, Output, Integers, Bytes, Number, Block, Other };
 
-// The simulator checks these as it would a kernel's accesses, and reports the same faults.
-inline void readAsKernel(void* host, const void* device, std::size_t bytes) {
-    if (sim::requireDeviceBuffer(device, bytes, sim::Use::read, ""))
-        std::memcpy(host, device, bytes);
-}
-
-inline void writeAsKernel(void* device, const void* host, std::size_t bytes) {
-    if (sim::requireDeviceBuffer(device, bytes, sim::Use::write, ""))
-        std::memcpy(device, host, bytes);
-}
-
-#else
-
-inline void readAsKernel(void* host, const void* device, std::size_t bytes) {
-    cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost);
-}
-
-inline void writeAsKernel(void* device, const void* host, std::size_t bytes) {
-    cudaMemcpy(device, host, bytes, cudaMemcpyHostToDevice);
-}
-
-#endif
-
-template <typename T>
-class Read {
-public:
-    Read(const T* device, int count) : host_(count) {
-        readAsKernel(host_.data(), device, count * sizeof(T));
+    template <typename T>
+    Argument(std::string name, T value, bool onDevice) : name(std::move(name)), onDevice(onDevice) {
+        if constexpr (std::is_pointer_v<T>) pointer = value;
+        if constexpr (std::is_arithmetic_v<T>) kind = Number, number = value;
+        if constexpr (std::is_same_v<T, dim3>)
+            kind = Block, number = 1.0 * value.x * value.y * value.z;
+        if constexpr (std::is_same_v<T, const float*>) kind = Input;
+        if constexpr (std::is_same_v<T, float*>) kind = Output;
+        if constexpr (std::is_same_v<T, const int*>) kind = Integers;
+        if constexpr (std::is_same_v<T, const unsigned char*>) kind = Bytes;
     }
-    operator const T*() const { return host_.data(); }
 
-private:
-    std::vector<T> host_;
+    std::string name;
+    bool onDevice;
+    Kind kind = Other;
+    const void* pointer = nullptr;
+    double number = 0;
 };
 
-class Write {
-public:
-    Write(float* device, int count) : device_(device), host_(count) {}
-    ~Write() { writeAsKernel(device_, host_.data(), host_.size() * sizeof(float)); }
-    Write(const Write&) = delete;
-    Write& operator=(const Write&) = delete;
-
-    operator float*() { return host_.data(); }
-
-private:
-    float* device_;
-    std::vector<float> host_;
-};
-
-// For memory that is read, then written.
-class Update : public Write {
-public:
-    Update(float* device, int count) : Write(device, count) {
-        readAsKernel(static_cast<float*>(*this), device, count * sizeof(float));
-    }
-};
+// Gives what the function returns, if it does. A parameter that is not among `arguments` is that of
+// the first case, and such an array is zeros: so each function of an exercise can do its own part.
+double standIn(const check::Definition& definition, const std::vector<Argument>& arguments);
 
 }  // namespace lab

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <utility>
 
 #include "exercise/prelude.hpp"
@@ -13,7 +14,20 @@ namespace {
 
 std::function<bool(const StandInCall&)> standInAllowed;
 
+std::map<std::string_view, Exercise*>& exercises() {
+    static std::map<std::string_view, Exercise*> all;
+    return all;
+}
+
 }  // namespace
+
+Exercise::Exercise(const char* name, std::vector<std::string> needs, check::Definition (*define)())
+    : definition(define()), needs(std::move(needs)) {
+    definition.name = name;
+    exercises()[name] = this;
+}
+
+Exercise& findExercise(std::string_view name) { return *exercises().at(name); }
 
 MissingExercise::MissingExercise(std::string_view exercise, Lack lack)
     : std::runtime_error(fmt::format(

@@ -1,15 +1,16 @@
-// A lab reaches its exercises through its table.cpp, which defines every function that
-// exercises.hpp declares. Each definition first tries the student's function of that name; the rest
-// of its body is the stand-in, which does the same job with the CPU reference.
+// A lab reaches its exercises through its table, which the build writes from lab.toml. The table
+// defines every function that exercises.hpp declares. Each first tries the student's function of
+// that name, and otherwise may let a stand-in do the job with the CPU reference.
 #pragma once
-
-#include <cuda_runtime.h>
 
 #include <functional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "check/definition.hpp"
+#include "exercise/stand_in.hpp"
 
 namespace lab {
 
@@ -31,21 +32,23 @@ private:
     Lack lack_;
 };
 
-// What can be told of an argument without knowing its function.
-struct Argument {
-    enum Kind { Input, Output, Number, Block, Other };
-
-    Argument(const float* input) : kind(Input), pointer(input) {}
-    Argument(float* output) : kind(Output), pointer(output) {}
-    Argument(int value) : kind(Number), number(value) {}
-    Argument(dim3 block) : kind(Block), number(1.0 * block.x * block.y * block.z) {}
-    template <typename T>
-    Argument(const T& /*value*/) {}
-
-    Kind kind = Other;
-    const void* pointer = nullptr;
-    double number = 0;
+// One function of exercises.hpp, whatever its type. entry.hpp has the rest.
+struct Function {
+    const char* name;
+    void* answer;  // the student's version, or null
+    std::function<void(check::Arguments&)> call;
 };
+
+struct Exercise {
+    // Lists itself, for findExercise.
+    Exercise(const char* name, std::vector<std::string> needs, check::Definition (*define)());
+
+    check::Definition definition;
+    std::vector<std::string> needs;  // the exercises that it may call
+    std::vector<Function*> functions;
+};
+
+Exercise& findExercise(std::string_view name);
 
 struct StandInCall {
     std::string_view exercise, function;
@@ -60,14 +63,3 @@ void allowStandIns(std::function<bool(const StandInCall&)> allowed);
 void requireStandIn(const StandInCall& call);
 
 }  // namespace lab
-
-// Returns the result of `function` as exercises/<exercise>.cu defines it, where it does. The build
-// renames that definition to student_<function>; a weak symbol that nothing defines is null.
-#define TRY_EXERCISE(exercise, function, ...)                                             \
-    extern decltype(function) student_##function __attribute__((weak));                   \
-    try {                                                                                 \
-        if (student_##function) return student_##function(__VA_ARGS__);                   \
-        lab::requireStandIn({#exercise, #function, lab::Lack::Unbuilt, {__VA_ARGS__}});   \
-    } catch (const lab::Todo&) {                                                          \
-        lab::requireStandIn({#exercise, #function, lab::Lack::Unwritten, {__VA_ARGS__}}); \
-    }

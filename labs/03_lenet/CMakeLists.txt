@@ -1,28 +1,33 @@
 file(GLOB network_sources CONFIGURE_DEPENDS network/*.cpp)
-add_library(lenet_network STATIC ${network_sources})
-target_include_directories(lenet_network PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(lenet_network PUBLIC labs_formats)
+add_library(lab03_lenet_network STATIC ${network_sources})
+target_include_directories(lab03_lenet_network PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(lab03_lenet_network PUBLIC labs_formats)
 
 file(GLOB command_sources CONFIGURE_DEPENDS commands/*.cpp)
 labs_add_lab(lab03_lenet ${command_sources})
-target_link_libraries(lab03_lenet_check PRIVATE lenet_network)
-target_link_libraries(lab03_lenet_library PUBLIC lenet_engines)
+target_link_libraries(lab03_lenet_table PUBLIC lab03_lenet_network)
+target_link_libraries(lab03_lenet_library PUBLIC lab03_lenet_engines)
 target_compile_options(lab03_lenet_library PRIVATE -O0)  # glue, which builds twice as fast so
 
 add_subdirectory(engines/cpu)
-add_library(lenet_engines STATIC
+add_library(lab03_lenet_engines STATIC
     engines/choose.cpp engines/kernels/chain.cpp engines/kernels/kernel_operations.cpp)
-target_link_libraries(lenet_engines PUBLIC lenet_network lenet_cpu lab03_lenet_table)
-target_compile_options(lenet_engines PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
-labs_cuda_sources(lenet_engines engines/kernels/given.cu)
+target_link_libraries(lab03_lenet_engines PUBLIC lab03_lenet_cpu lab03_lenet_table)
+target_compile_options(lab03_lenet_engines PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
+labs_cuda_sources(lab03_lenet_engines engines/kernels/given.cu)
 
-if(LABS_WORKSPACE)
-    target_compile_definitions(lenet_engines PUBLIC LABS_WORKSPACE)
-endif()
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/engines/fused/CMakeLists.txt")
+add_library(lab03_lenet_not_fused STATIC engines/not_fused.cpp)
+target_link_libraries(lab03_lenet_not_fused PRIVATE lab03_lenet_network)
+labs_compile_in_one_piece(lab03_lenet_network lab03_lenet_engines)
+labs_put_in_kit(lab03_lenet_network lab03_lenet_cpu lab03_lenet_engines lab03_lenet_not_fused)
+
+if(LABS_HAS_SOLUTIONS)
     add_subdirectory(engines/fused)
-    target_link_libraries(lenet_engines PUBLIC lenet_fused)
-    target_compile_definitions(lenet_engines PUBLIC LABS_HAS_FUSED)
+    foreach(program lab03_lenet lab03_lenet_checked lab03_lenet_profiled)
+        if(TARGET ${program})
+            target_link_libraries(${program} PRIVATE lab03_lenet_engines lenet_fused)
+        endif()
+    endforeach()
     if(TARGET lab03_lenet_checked)  # its own copy of the kernels takes the place of the library's
         set_target_properties(lab03_lenet_checked PROPERTIES SIM_MODE checked)
         labs_cuda_sources(lab03_lenet_checked engines/fused/kernels.cu)

@@ -12,8 +12,8 @@ target_compile_options(cpp_tests PRIVATE -O0)  # the work is in the libraries, a
 # This one compiles the reference's loops itself, and the linker may keep its copies for all.
 set_source_files_properties(exercises_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_link_libraries(cpp_tests PRIVATE
-    lenet_engines lab01_matrix_exercises lab02_conv_subsampling_exercises lab03_lenet_exercises
-    nlohmann_json::nlohmann_json ZLIB::ZLIB Catch2::Catch2)
+    lab03_lenet_engines lenet_fused lab01_matrix_exercises lab02_conv_subsampling_exercises lab03_lenet_exercises
+    nlohmann_json::nlohmann_json ZLIB::ZLIB Catch2::Catch2 ${LABS_STATIC_CUDA})
 
 # One CTest test for each file, which Catch2 selects by a tag of the file's name.
 foreach(source IN LISTS test_sources)

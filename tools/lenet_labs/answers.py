@@ -20,7 +20,9 @@ class Part(NamedTuple):
     text: str
 
 
-def gather(exercise: Exercise, path: Path, text: str, read: Callable[[Path], str | None]) -> list[Part]:
+def gather(
+    exercise: Exercise, path: Path, text: str, read: Callable[[Path], str | None]
+) -> list[Part]:
     """The exercise's file, which is at `path`, comes first. `read` gives None for no such file.
 
     A header is looked for beside the file that includes it, then beside the exercise, and never

@@ -1,4 +1,4 @@
-"""Getting Debian's and Ubuntu's packages: installed as root, or unpacked into a folder by anyone."""
+"""Debian's and Ubuntu's packages: installed as root, or unpacked into a folder by anyone."""
 
 import os
 import re

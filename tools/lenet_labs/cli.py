@@ -85,7 +85,7 @@ def hand_over_to_workspace(arguments: list[str]) -> None:
     for folder in (Path.cwd(), *Path.cwd().parents):
         marker = folder / paths.WORKSPACE_MARKER
         if marker.exists() and marker.stat().st_uid == os.getuid():
-            os.execvp("sh", ["sh", folder / "lab", *arguments])
+            os.execvp("sh", ["sh", str(folder / "lab"), *arguments])
 
 
 def run_command(command: str, arguments: list[str]) -> int:

@@ -61,7 +61,9 @@ def name() -> str | None:
 def architecture(nvcc: str) -> str:
     """What to build for: this computer's GPU, if there is one and nvcc knows it."""
     own = found.capability.replace(".", "") if (found := card()) else ""
-    return own if f"sm_{own}" in _ask(nvcc, "--list-gpu-code").stdout.split() else OLDEST_ARCHITECTURE
+    return (
+        own if f"sm_{own}" in _ask(nvcc, "--list-gpu-code").stdout.split() else OLDEST_ARCHITECTURE
+    )
 
 
 def setup_id() -> str:

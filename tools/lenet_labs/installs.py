@@ -1,4 +1,4 @@
-"""The copies of the course that this user has run, whose built kit and Python a workspace can use."""
+"""The copies of the course that this user has run, whose kit and Python a workspace can use."""
 
 import contextlib
 import shutil

@@ -1,4 +1,4 @@
-"""Finds the built kit: the simulator, the judges, the runners, and the labs without their exercises.
+"""Finds the built kit: the simulator, the judges, the runners, and the labs without exercises.
 
 A workspace uses a copy in the user's cache, which all workspaces with the same kit share.
 """

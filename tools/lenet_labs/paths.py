@@ -55,7 +55,9 @@ def command_name() -> str:
 
 def cache_dir() -> Path:
     """The user's own cache, shared by all their workspaces."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "lenet-labs"
+    return (
+        Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "lenet-labs"
+    )
 
 
 def build_root() -> Path:

@@ -1,4 +1,4 @@
-"""A lab's program: with the student's exercises in a workspace, and elsewhere with the solutions."""
+"""A lab's program: with the student's answers in a workspace, and elsewhere with the solutions."""
 
 import shutil
 import subprocess
@@ -59,7 +59,7 @@ def _link(lab: Lab, compiler: Compiler, program: Path) -> None:
     with files.replacing(program) as temporary:
         command: list[str | Path] = [compiler.kit / "bin" / "link-program", lab.program, temporary]
         done = subprocess.run(
-            command + [*objects], capture_output=True, text=True, errors="replace", check=False
+            [*command, *objects], capture_output=True, text=True, errors="replace", check=False
         )
         if done.returncode != 0:
             raise UserError(f"could not link {program.name}:\n{done.stderr.rstrip()}")

@@ -41,7 +41,8 @@ def _exercise_entry(exercise: Exercise) -> str:
     name = exercise.name
     return f"""
 namespace lab::check::{name} {{ Definition define(); }}
-static lab::Exercise {name}_exercise("{name}", {_quoted(exercise.needs)}, lab::check::{name}::define);
+static lab::Exercise {name}_exercise("{name}", {_quoted(exercise.needs)},
+    lab::check::{name}::define);
 """ + "".join(_function_entry(exercise, function) for function in exercise.functions)
 
 

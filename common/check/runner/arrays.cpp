@@ -6,6 +6,7 @@
 #include <cstring>
 #include <list>
 
+#include "check/definition.hpp"
 #include "check/runner/protocol.hpp"
 #include "device/buffer.hpp"
 
@@ -84,27 +85,34 @@ const Tensor* Arrays::find(const std::string& name) const {
     return nullptr;
 }
 
+const Tensor& Arrays::require(const std::string& name, const char* suffix) const {
+    if (const Tensor* tensor = find(name + suffix)) return *tensor;
+    throw DefinitionError("its model has no array `" + name + "`");
+}
+
+double Arrays::setting(const std::string& name) const {
+    if (request_.metadata.contains(name)) return std::stod(request_.metadata.at(name));
+    throw DefinitionError("its cases have no parameter `" + name + "`");
+}
+
 float* Arrays::floats(const std::string& name, bool device) {
     if (!placed_.contains(name)) {
         const Tensor* input = find(name);
         const std::size_t count =
-            input ? input->size() : elementCount(convert<int>(find(name + kShapeSuffix)->values));
+            input ? input->size() : elementCount(convert<int>(require(name, kShapeSuffix).values));
         float* memory = place(name, count, input ? input->values : std::vector<float>(), device);
         placed_[name] = {memory, device, fetch(memory, count)};
     }
     return placed_[name].memory;
 }
 
-float* Arrays::operator[](const std::string& name) {
-    return floats(name, text("memory") == "device");
-}
-
 const int* Arrays::integers(const std::string& name) {
-    return place(name, find(name)->size(), convert<int>(find(name)->values), true);
+    return place(name, require(name).size(), convert<int>(require(name).values), inKernels_);
 }
 
 const unsigned char* Arrays::bytes(const std::string& name) {
-    return place(name, find(name)->size(), convert<unsigned char>(find(name)->values), false);
+    return place(name, require(name).size(), convert<unsigned char>(require(name).values),
+                 inKernels_);
 }
 
 void Arrays::setResult(const std::string& name, const std::vector<float>& values) {

@@ -4,19 +4,19 @@
 #include <map>
 #include <string>
 
-#include "check/runner/runner.hpp"
+#include "check/arguments.hpp"
 #include "formats/safetensors.hpp"
 
 namespace lab::check {
 
 class Arrays : public Arguments {
 public:
-    explicit Arrays(TensorFile request) : request_(std::move(request)) {}
+    Arrays(TensorFile request, bool inKernels)
+        : request_(std::move(request)), inKernels_(inKernels) {}
 
-    const std::string& text(const std::string& name) const { return request_.metadata.at(name); }
-    double setting(const std::string& name) const override { return std::stod(text(name)); }
+    double setting(const std::string& name) const override;
 
-    float* operator[](const std::string& name) override;
+    float* operator[](const std::string& name) override { return floats(name, inKernels_); }
     float* onDevice(const std::string& name) override { return floats(name, true); }
     const int* integers(const std::string& name) override;
     const unsigned char* bytes(const std::string& name) override;
@@ -37,9 +37,11 @@ private:
     };
 
     const Tensor* find(const std::string& name) const;
+    const Tensor& require(const std::string& name, const char* suffix = "") const;
     float* floats(const std::string& name, bool device);
 
     TensorFile request_;
+    bool inKernels_;
     std::map<std::string, Placed> placed_;
 };
 

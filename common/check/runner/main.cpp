@@ -1,14 +1,20 @@
-// usage: runner STEM...      Calls one exercise for each case. See protocol.hpp.
+// usage: runner ANSWER.so STEM...      Calls an answer for each case. See protocol.hpp.
+//
+// The runner lays out the arguments, makes the call, and reports what became of them.
+#include <cxxabi.h>
+#include <dlfcn.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <span>
+#include <optional>
 
 #include "check/runner/arrays.hpp"
 #include "check/runner/protocol.hpp"
 #include "device/backend.hpp"
+#include "device/check.hpp"
 #include "exercise/table.hpp"
 
 #ifdef LABS_SIMULATOR
@@ -75,57 +81,100 @@ Tensor takeLaunches() {
     return table;
 }
 
-std::string callExercise(Arrays& arrays, CallLog& log) {
-    const std::string& exercise = arrays.text("exercise");
-    const std::string needs = " " + arrays.text("needs") + " ";
+struct Ending {
+    Outcome outcome;
+    std::string complaint = {};
+};
+
+// The loader's message ends in the symbol that it could not find, as the compiler encodes it.
+std::string describeLoadError(const std::string& message) {
+    const std::string symbol = message.substr(message.rfind(' ') + 1);
+    if (message.find("undefined symbol") == std::string::npos) return message;
+    const char* plain = symbol.starts_with("_Z")
+                            ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr)
+                            : nullptr;
+    return fmt::format("undefined reference to `{}`: it is used, and its body is not in this file",
+                       plain != nullptr ? plain : symbol.c_str());
+}
+
+// Gives the table the answer's functions, or says why it cannot.
+std::optional<std::string> load(const char* answer, Exercise& exercise) {
+    void* library = dlopen(answer, RTLD_NOW | RTLD_LOCAL);
+    if (library == nullptr) return describeLoadError(dlerror());
+    for (Function* function : exercise.functions) {
+        function->answer = dlsym(library, function->name);
+        if (function->answer == nullptr)
+            return fmt::format(
+                "it must define {}, with exactly the name and parameters that exercises.hpp "
+                "declares, and not static",
+                function->name);
+    }
+    return std::nullopt;
+}
+
+Ending callAnswer(Exercise& exercise, Arrays& arrays, CallLog& log) {
     allowStandIns([&](const StandInCall& call) {
-        if (needs.find(fmt::format(" {} ", call.exercise)) == std::string::npos) return false;
+        if (std::ranges::count(exercise.needs, call.exercise) == 0) return false;
         log.add(call);
         launchEmptyKernel();
         return true;
     });
     try {
         srand(static_cast<unsigned>(arrays.setting("seed")));
-        exerciseCalls().at(exercise)(arrays);
+        if (exercise.definition.call)
+            exercise.definition.call(arrays);
+        else
+            for (const Function* function : exercise.functions) function->call(arrays);
     } catch (const MissingExercise& missing) {
-        if (missing.exercise() == exercise)
-            return missing.lack() == Lack::Unwritten ? kTodo : kUndefined;
-        return fmt::format("it calls exercise {}, which this one may not lean on",
-                           missing.exercise());
+        if (missing.exercise() == exercise.definition.name) return {Outcome::Todo};
+        return {Outcome::Failed, fmt::format("it calls exercise {}, which this one may not lean on",
+                                             missing.exercise())};
+    } catch (const DefinitionError& error) {
+        return {Outcome::BadDefinition, error.what()};
     } catch (const std::exception& error) {
-        return fmt::format("it threw an exception: {}", error.what());
+        return {Outcome::Failed, fmt::format("it threw an exception: {}", error.what())};
     }
-    if (kSimulated) return kReturned;  // what went wrong is among the findings
+    if (kSimulated) return {Outcome::Returned};  // what went wrong is among the findings
     const cudaError_t launched = cudaGetLastError();
     const cudaError_t ran = cudaDeviceSynchronize();
-    if (ran != cudaSuccess) return fmt::format("the GPU reports: {}", cudaGetErrorString(ran));
-    return launched == cudaSuccess ? kReturned : kRefused;
+    if (ran != cudaSuccess)
+        return {Outcome::Failed, fmt::format("the GPU reports: {}", cudaGetErrorString(ran))};
+    if (launched != cudaSuccess) return {Outcome::Refused, "the GPU refused a launch"};
+    return {Outcome::Returned};
+}
+
+void report(const std::string& stem, const Ending& ending, std::vector<Tensor> arrays = {},
+            const std::string& calls = "") {
+    arrays.push_back(takeLaunches());
+    const Metadata metadata = {{"outcome", std::to_string(static_cast<int>(ending.outcome))},
+                               {"complaint", ending.complaint},
+                               {"calls", calls}};
+    writeSafetensors(stem + ".out", {std::move(arrays), metadata});
 }
 
 // An error-checking macro calls exit() at a refused launch, and the judge must still hear of that.
 std::string unfinishedCase;
 
 void reportLaunchesAtExit() {
-    if (unfinishedCase.empty()) return;
-    writeSafetensors(unfinishedCase + ".out", {{takeLaunches()}, {{"outcome", ""}, {"calls", ""}}});
+    if (!unfinishedCase.empty()) report(unfinishedCase, {Outcome::Unfinished});
 }
 
-void runCase(const std::string& stem) {
-    Arrays arrays(readSafetensors(stem + ".in"));
+void runCase(const char* answer, const std::string& stem) {
+    TensorFile request = readSafetensors(stem + ".in");
+    Exercise& exercise = findExercise(request.metadata.at("exercise"));
+    Arrays arrays(std::move(request), exercise.definition.runs == Runs::InKernels);
     if (!std::freopen((stem + ".txt").c_str(), "w", stdout)) std::abort();
+    if (const auto error = load(answer, exercise)) return report(stem, {Outcome::Unlinked, *error});
 #ifdef LABS_SIMULATOR
-    sim::skipKernelBodies(arrays.text("launches only") == "yes");
+    sim::skipKernelBodies(arrays.setting("launches only") != 0);
 #endif
     CallLog log(arrays);
     unfinishedCase = stem;
-    const std::string outcome = callExercise(arrays, log);
+    const Ending ending = callAnswer(exercise, arrays, log);
     unfinishedCase.clear();
     cudaDeviceSynchronize();
     std::fflush(stdout);
-
-    TensorFile result{arrays.collect(), {{"outcome", outcome}, {"calls", log.text()}}};
-    result.tensors.push_back(takeLaunches());
-    writeSafetensors(stem + ".out", result);
+    report(stem, ending, arrays.collect(), log.text());
 }
 
 }  // namespace
@@ -133,9 +182,11 @@ void runCase(const std::string& stem) {
 
 int main(int argc, char** argv) {
     try {
+        // A GPU that is busy or gone must show here, where it cannot be blamed on the answer.
         lab::requireDevice();
+        lab::checkCuda(cudaFree(nullptr), "starting");
         std::atexit(lab::check::reportLaunchesAtExit);
-        for (const char* stem : std::span(argv + 1, argc - 1)) lab::check::runCase(stem);
+        for (int i = 2; i < argc; ++i) lab::check::runCase(argv[1], argv[i]);
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());

@@ -1,9 +1,10 @@
-// What the check program and the runner tell each other, through safetensors files.
+// What the judge and the runner tell each other, through safetensors files.
 //
-// For a case named STEM the runner reads STEM.in. Its metadata has "exercise", "needs", "memory"
-// (host or device), "seed" and each parameter. Each tensor is an input, or NAME + kShapeSuffix: the
-// extents of an output. The runner prints to STEM.txt, and writes STEM.out: every array as the call
-// left it, NAME + kWriterSuffix for each, and kLaunches; its metadata has "outcome" and "calls".
+// For a case named STEM the runner reads STEM.in. Its metadata has "exercise", "seed" and each
+// parameter. Each tensor is an input, or NAME + kShapeSuffix: the extents of an output. The runner
+// makes STEM.txt before any of the answer runs, and prints to it. Then it writes STEM.out: every
+// array as the call left it, NAME + kWriterSuffix for each, and kLaunches; its metadata has
+// "outcome", "complaint" and "calls".
 #pragma once
 
 #include <array>
@@ -15,11 +16,15 @@ constexpr const char* kShapeSuffix = ".shape";
 constexpr const char* kWriterSuffix = ".writer";
 constexpr const char* kLaunches = "launches";
 
-// Outcomes. Any other is the text of an error.
-constexpr const char* kReturned = "returned";
-constexpr const char* kTodo = "todo";
-constexpr const char* kUndefined = "undefined";  // the file lacks a declared function
-constexpr const char* kRefused = "refused";      // a GPU refused a launch
+enum class Outcome {
+    Unfinished,  // the process ended inside the call
+    Returned,
+    Todo,
+    Unlinked,  // the answer lacks a function, or uses one that does not exist
+    Refused,   // a GPU refused a launch
+    Failed,
+    BadDefinition,
+};
 
 // What last wrote a cell. On a GPU we can only tell that it changed, which counts as Kernel.
 enum class Writer : std::uint8_t { None, Kernel, Host };

@@ -116,8 +116,9 @@ public:
 private:
     // The compiler, told what nvcc defines and where CUDA's headers are.
     Words readingCuda() const {
-        Words command = compiler_ + wordsOf("-D__CUDACC__ -D__NVCC__ -DLABS_SIMULATOR "
-                                            "-U_FORTIFY_SOURCE -U__SANITIZE_THREAD__");
+        Words command = compiler_ + wordsOf(
+                                        "-D__CUDACC__ -D__NVCC__ -DLABS_SIMULATOR "
+                                        "-U_FORTIFY_SOURCE -U__SANITIZE_THREAD__");
         if (!options_.precompiled.empty())
             command += {"-fpch-preprocess", "-isystem", options_.precompiled};
         return command + Words{"-isystem", options_.headers};

@@ -5,6 +5,8 @@
 #include <set>
 
 #include "cell_by_cell.hpp"
+#include "check/arguments.hpp"
+#include "exercises/exercises.hpp"
 
 namespace lab::check::matrix_init {
 void model(Model& m) {
@@ -58,11 +60,22 @@ void review(Trial& trial) {
              "initialisation. The program seeds once; leave it out of MatrixInit."});
 }
 
+void call(Arguments& a) {
+    for (const char* name : {"M", "second", "third"}) MatrixInit(a[name], a.size("n"), a.size("p"));
+}
+
+void standIn(float* M, int n, int p) {
+    Random random(rand());
+    std::generate_n(M, n * p, [&] { return random.uniform(-1, 1); });
+}
+
 Definition define() {
     return {.runs = Runs::OnHost,
             .parameters = {"n", "p"},
             .cases = kHostCases,
             .model = model,
-            .review = review};
+            .review = review,
+            .call = call,
+            .standIns = {{MatrixInit, standIn}}};
 }
 }  // namespace lab::check::matrix_init

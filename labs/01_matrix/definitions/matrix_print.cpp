@@ -7,6 +7,8 @@
 #include <sstream>
 
 #include "check/model.hpp"
+#include "core/print.hpp"
+#include "exercises/exercises.hpp"
 
 namespace lab::check::matrix_print {
 void model(Model& m) {
@@ -82,11 +84,17 @@ void review(Trial& trial) {
                          n, p, printed.lines.size(), printed.lines.front().size())});
 }
 
+void standIn(float* M, int n, int p) {
+    const std::string text = formatTensor({"", {n, p}, {M, M + n * p}});
+    fputs(text.substr(text.find('\n') + 1).c_str(), stdout);
+}
+
 Definition define() {
     return {.runs = Runs::OnHost,
             .parameters = {"n", "p"},
             .cases = {{6, 6}, {3, 5}, {1, 1}, {7, 2}, {11, 13}},
             .model = model,
-            .review = review};
+            .review = review,
+            .standIns = {{MatrixPrint, standIn}}};
 }
 }  // namespace lab::check::matrix_print

@@ -1,6 +1,9 @@
 // The time that one launch of the product takes.
 #include <cmath>
 
+#include "check/arguments.hpp"
+#include "device/timer.hpp"
+#include "exercises/exercises.hpp"
 #include "product.hpp"
 
 namespace lab::check::time_kernel {
@@ -26,9 +29,9 @@ void review(Trial& trial) {
         trial.brokenRules.push_back({id, message});
     };
     if (near(1)) return;
-    if (trial.found("unsynchronized-timing", "bad-event"))
+    if (trial.found(Kind::unsynchronizedTiming, Reason::badEvent))
         broken("bad-event", "An event is used that was never created, or never recorded.");
-    else if (trial.found("unsynchronized-timing"))
+    else if (trial.found(Kind::unsynchronizedTiming))
         broken("no-wait",
                "The time is read while the launch is still pending. A launch returns at "
                "once: wait for the last event, or for the device, first.");
@@ -48,10 +51,22 @@ void review(Trial& trial) {
                "once to warm up, before the timing starts.");
 }
 
+void call(Arguments& a) {
+    a.fixLaunchTime(a.setting("launch ms"), a.setting("loading ms"));
+    a.setResult("milliseconds",
+                {timeMatrixMult(a["M1"], a["M2"], a["Mout"], a.size("n"), dim3(16, 16))});
+}
+
+float standIn(const float* M1, const float* M2, float* Mout, int n, dim3 block) {
+    return deviceMilliseconds([&] { launchMatrixMult(M1, M2, Mout, n, n, n, block); });
+}
+
 Definition define() {
     return {.parameters = {"n", "launch ms", "loading ms"},
             .cases = {{64, 2.5, 4001}, {3, 0.75, 1307}},
             .model = model,
-            .review = review};
+            .review = review,
+            .call = call,
+            .standIns = {{timeMatrixMult, standIn}}};
 }
 }  // namespace lab::check::time_kernel

@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include "convolution.hpp"
+#include "device/buffer.hpp"
+#include "exercises/exercises.hpp"
 
 namespace lab::check::first_layers {
 void model(Model& m) {
@@ -69,6 +71,22 @@ std::vector<std::string> calls(const Trial& t) {
         fmt::format("launchMeanPool @ _ {} {} {}", count, rows, cols)};
 }
 
+// It calls the three layers, so that those which the student has written are used.
+void standIn(const float* raw_data, const float* C1_kernel, float* C1_data, float* C1_tanh,
+             float* S1_data, int height, int width, int kernelSize, int kernelCount) {
+    const ConvShape conv{1, 1, height, width, kernelCount, kernelSize};
+    const PoolShape pool{kernelCount, conv.outHeight(), conv.outWidth(), 2};
+    const DeviceBuffer<float> input(raw_data, conv.inCount()),
+        weights(C1_kernel, conv.weightCount());
+    DeviceBuffer<float> c1(conv.outCount()), s1(pool.outCount());
+    launchConv2D(input.data(), weights.data(), c1.data(), height, width, kernelSize, kernelCount);
+    copyToHost(C1_data, c1.data(), c1.size());
+    launchTanh(c1.data(), conv.outCount());
+    copyToHost(C1_tanh, c1.data(), c1.size());
+    launchMeanPool(c1.data(), s1.data(), pool.planes, pool.height, pool.width);
+    copyToHost(S1_data, s1.data(), s1.size());
+}
+
 Definition define() {
     return {.runs = Runs::ThroughDevice,
             .parameters = {"height", "width", "kernelSize", "kernelCount"},
@@ -80,6 +98,7 @@ Definition define() {
                       {11, 45, 7, 3}},
             .model = model,
             .reference = reference,
-            .calls = calls};
+            .calls = calls,
+            .standIns = {{firstLayers, standIn}}};
 }
 }  // namespace lab::check::first_layers

@@ -12,32 +12,11 @@
 #include "engines/choose.hpp"
 #include "network/trainer.hpp"
 
-#ifdef LABS_HAS_FUSED
-#include "engines/fused/fused_engine.hpp"
-#endif
-
 namespace lab::lenet {
 namespace {
 
 constexpr double kTolerance = 0.01;
 constexpr int kInferenceRepeats = 21;
-
-// fused-groups is the fused engine without its grid barrier, and fused-phases is that with one
-// image at a time: the steps that handout 4 measures.
-std::unique_ptr<Engine> makeContender(const std::string& name, const Model& model,
-                                      const Recipe& recipe) {
-#ifdef LABS_HAS_FUSED
-    if (name == "fused-phases" || name == "fused-groups") {
-        DeviceLimits limits = DeviceLimits::ofThisDevice();
-        limits.gridBarrier = false;
-        if (name == "fused-phases") limits.sharedBytes = kLeastSharedBytes;
-        return makeFusedEngine(model, recipe, limits);
-    }
-#endif
-    if (name.starts_with("fused-"))
-        throw UserError("{} is not part of a student's workspace", name);
-    return makeEngine(name, model, recipe);
-}
 
 double median(std::vector<double> values) {
     std::sort(values.begin(), values.end());
@@ -57,7 +36,7 @@ public:
 
     void timeEpoch(const std::string& name, int batch) {
         const Recipe recipe = recipeFor(batch);
-        const std::unique_ptr<Engine> engine = makeContender(name, model_, recipe);
+        const std::unique_ptr<Engine> engine = makeEngine(name, model_, recipe);
         trial_.prepare(*engine);
         int epoch = 0;
         measure(name, "epoch", batch, trial_.trainingError(*engine, batch), options_.repeats,
@@ -66,7 +45,7 @@ public:
 
     void timeInference(const std::string& name) {
         const int batch = *std::max_element(options_.batches.begin(), options_.batches.end());
-        const std::unique_ptr<Engine> engine = makeContender(name, model_, recipeFor(batch));
+        const std::unique_ptr<Engine> engine = makeEngine(name, model_, recipeFor(batch));
         trial_.prepare(*engine);
         measure(name, "inference", testImages_, trial_.inferenceError(*engine), kInferenceRepeats,
                 [&] { engine->classify(0, testImages_); });

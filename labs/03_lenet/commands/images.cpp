@@ -21,7 +21,7 @@ std::filesystem::path dataFolder(const Options& options) {
 
 Dataset loadImages(const Options& options, Split split) {
     constexpr int kSimulatorLimit = 512;
-    const bool slow = kInWorkspace && kSimulated && options.engine == "auto" && !options.limit;
+    const bool slow = isInWorkspace() && kSimulated && options.engine == "auto" && !options.limit;
     Dataset images =
         loadDataset(dataFolder(options), split, slow ? kSimulatorLimit : options.limit);
     if (slow && images.count() == kSimulatorLimit)

@@ -1,7 +1,12 @@
 // The chain of LeNet's layers, from an image to ten probabilities. The layers are those of "tp".
 #include <fmt/core.h>
 
+#include <bit>
+
+#include "check/arguments.hpp"
 #include "check/model.hpp"
+#include "exercise/table.hpp"
+#include "exercises/exercises.hpp"
 #include "network/network.hpp"
 #include "network/reference_operations.hpp"
 
@@ -66,12 +71,40 @@ std::vector<std::string> calls(const Trial& /*trial*/) {
     return all;
 }
 
+// LenetWeights is these arrays' pointers, in this order.
+using Pointers = std::array<const float*, sizeof(LenetWeights) / sizeof(float*)>;
+
+std::vector<std::string> weightNames() {
+    std::vector<std::string> names;
+    for (const Layer& layer : tp().layers)
+        if (layer.learns()) names.insert(names.end(), {layer.name, biasOf(layer)});
+    return names;
+}
+
+void call(Arguments& a) {
+    Pointers pointers{};
+    std::ranges::transform(weightNames(), pointers.begin(),
+                           [&](const std::string& name) { return a.onDevice(name); });
+    lenetForward(std::bit_cast<LenetWeights>(pointers), a["image"], a["probabilities"]);
+}
+
+void unpackingStandIn(LenetWeights weights, const float* image, float* probabilities) {
+    std::vector<Argument> arguments = {{"image", image, false},
+                                       {"probabilities", probabilities, false}};
+    const auto pointers = std::bit_cast<Pointers>(weights);
+    auto pointer = pointers.begin();
+    for (const std::string& name : weightNames()) arguments.emplace_back(name, *pointer++, true);
+    standIn(findExercise("lenet_forward").definition, arguments);
+}
+
 Definition define() {
     return {.runs = Runs::ThroughDevice,
             .parameters = {"image"},
             .cases = {{1}, {2}},
             .model = model,
             .reference = reference,
-            .calls = calls};
+            .calls = calls,
+            .call = call,
+            .standIns = {{lenetForward, unpackingStandIn}}};
 }
 }  // namespace lab::check::lenet_forward

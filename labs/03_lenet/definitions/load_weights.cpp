@@ -1,5 +1,7 @@
 // Weights from Keras's order of axes into ours.
+#include "check/arguments.hpp"
 #include "check/model.hpp"
+#include "exercises/exercises.hpp"
 #include "network/keras_order.hpp"
 
 namespace lab::check::load_weights {
@@ -66,6 +68,26 @@ void reference(Values& v) {
                      {out, in, v.size("height"), v.size("width")});
 }
 
+void call(Arguments& a) {
+    const int in = a.size("inChannels"), out = a.size("outputs");
+    convWeightsFromKeras(a["convKeras"], a["convWeights"], in, out, a.size("kernelSize"));
+    denseWeightsFromKeras(a["denseKeras"], a["denseWeights"], a.size("inputs"), out);
+    flattenedWeightsFromKeras(a["flattenedKeras"], a["flattenedWeights"], in, a.size("height"),
+                              a.size("width"), out);
+}
+
+void flattenedStandIn(const float* keras, float* weights, int in, int height, int width, int out) {
+    lenet::fromKeras(keras, weights, {out, in, height, width});
+}
+
+void convStandIn(const float* keras, float* weights, int in, int out, int k) {
+    lenet::fromKeras(keras, weights, {out, in, k, k});
+}
+
+void denseStandIn(const float* keras, float* weights, int in, int out) {
+    lenet::fromKeras(keras, weights, {out, in});
+}
+
 Definition define() {
     return {.runs = Runs::OnHost,
             .parameters = {"inChannels", "outputs", "kernelSize", "inputs", "height", "width"},
@@ -75,6 +97,10 @@ Definition define() {
                       {2, 5, 3, 4, 7, 7},
                       {17, 3, 6, 130, 4, 2}},
             .model = model,
-            .reference = reference};
+            .reference = reference,
+            .call = call,
+            .standIns = {{convWeightsFromKeras, convStandIn},
+                         {denseWeightsFromKeras, denseStandIn},
+                         {flattenedWeightsFromKeras, flattenedStandIn}}};
 }
 }  // namespace lab::check::load_weights

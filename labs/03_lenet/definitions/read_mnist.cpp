@@ -1,7 +1,9 @@
 // The header and one image of MNIST's file.
 #include <cmath>
 
+#include "check/arguments.hpp"
 #include "check/model.hpp"
+#include "exercises/exercises.hpp"
 
 namespace lab::check::read_mnist {
 constexpr int kHeaderBytes = 16;
@@ -87,6 +89,33 @@ void review(Trial& trial) {
     if (!header.isRight()) image.expected.assign(image.size(), NAN);
 }
 
+void call(Arguments& a) {
+    const unsigned char* file = a.bytes("file");
+    int count = -1, height = -1, width = -1;
+    const bool isImages = readMnistHeader(file, &count, &height, &width);
+    a.setResult("[returned, count, height, width]",
+                {float(isImages), float(count), float(height), float(width)});
+    // With a misread size, the image would be looked for gigabytes away, and hide the real cause.
+    if (isImages && height == a.size("height") && width == a.size("width"))
+        readMnistImage(file, a.size("index"), a["image"]);
+}
+
+int fieldOf(const unsigned char* file, int field) {
+    return std::accumulate(file + 4 * field, file + 4 * field + 4, 0U,
+                           [](unsigned number, unsigned char byte) { return number * 256 + byte; });
+}
+
+bool headerStandIn(const unsigned char* file, int* count, int* height, int* width) {
+    *count = fieldOf(file, 1), *height = fieldOf(file, 2), *width = fieldOf(file, 3);
+    return fieldOf(file, 0) == kImagesMagic;
+}
+
+void imageStandIn(const unsigned char* file, int index, float* image) {
+    const std::ptrdiff_t size = fieldOf(file, 2) * fieldOf(file, 3);
+    const unsigned char* first = file + kHeaderBytes + index * size;
+    std::transform(first, first + size, image, [](float pixel) { return pixel / 255; });
+}
+
 Definition define() {
     return {.runs = Runs::OnHost,
             .parameters = {"magic", "count", "height", "width", "index"},
@@ -98,6 +127,8 @@ Definition define() {
                       {2051, 3, 260, 4, 1},
                       {2049, 5, 28, 28, 0}},
             .model = model,
-            .review = review};
+            .review = review,
+            .call = call,
+            .standIns = {{readMnistHeader, headerStandIn}, {readMnistImage, imageStandIn}}};
 }
 }  // namespace lab::check::read_mnist

@@ -8,28 +8,15 @@
 #include "engines/kernels/kernel_operations.hpp"
 #include "network/layer_engine.hpp"
 
-#ifdef LABS_HAS_FUSED
-#include "engines/fused/fused_engine.hpp"
-#endif
-
 namespace lab::lenet {
-namespace {
-
-#ifndef LABS_HAS_FUSED
-std::optional<std::string> whyNotFused(const Model& /*model*/, const Recipe& /*recipe*/) {
-    return "it is not part of a student's workspace";
-}
-#endif
-
-}  // namespace
 
 std::string chooseEngine(const std::string& requested, const Model& model, const Recipe& recipe) {
     std::string name = requested;
-    if (requested == "auto") name = kInWorkspace ? "kernels" : kSimulated ? "cpu" : "fused";
+    if (requested == "auto") name = isInWorkspace() ? "kernels" : kSimulated ? "cpu" : "fused";
     if (name != "cpu") requireDevice();
 
     std::string remark;
-    if (const auto reason = name == "fused" ? whyNotFused(model, recipe) : std::nullopt) {
+    if (const auto reason = name == "fused" ? obstacleToFused(model, recipe) : std::nullopt) {
         if (requested == "fused") throw UserError("the fused engine cannot be used: {}", *reason);
         name = "kernels";
         remark = fmt::format(" (not fused: {})", *reason);
@@ -43,9 +30,7 @@ std::string chooseEngine(const std::string& requested, const Model& model, const
 
 std::unique_ptr<Engine> makeEngine(const std::string& name, const Model& model,
                                    const Recipe& recipe) {
-#ifdef LABS_HAS_FUSED
-    if (name == "fused") return makeFusedEngine(model, recipe);
-#endif
+    if (name.starts_with("fused")) return makeFusedStep(name, model, recipe);
     // About a tenth of a second's work, or as little as there can be.
     const int imagesPerReport = name == "cpu" ? 1024 : kSimulated ? recipe.batch : 4096;
     return makeLayerEngine(makeOperations(name), model, recipe, imagesPerReport);

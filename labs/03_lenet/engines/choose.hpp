@@ -4,17 +4,10 @@
 #include <memory>
 #include <string>
 
-#include "network/engine.hpp"
+#include "engines/fused_or_not.hpp"
 #include "network/operations.hpp"
-#include "network/recipe.hpp"
 
 namespace lab::lenet {
-
-#ifdef LABS_WORKSPACE
-constexpr bool kInWorkspace = true;
-#else
-constexpr bool kInWorkspace = false;
-#endif
 
 // Returns "cpu", "kernels" or "fused", and says on standard error which, and on what back end.
 // "auto" is the fastest that fits or, in a workspace, the student's own kernels. Throws UserError.

@@ -1,7 +1,10 @@
 // The functions that lab 3's exercises define. Keep these signatures: the checks call them.
+// They take device pointers, unless a comment says otherwise.
 //
 // Images are laid out as (sample, channel, row, column), conv weights as (out, in, row, column) and
 // dense weights as (out, in). Where channels are treated alike, `planes` is batch x channels.
+// gradX has the shape of X, and holds how fast the loss grows with each value of X. A function
+// overwrites the gradients that it computes.
 #pragma once
 
 #include "exercise/prelude.hpp"
@@ -15,50 +18,7 @@ struct LenetWeights {
     const float *fc3, *fc3Bias;      // 10x84 and 10
 };
 
-extern "C" {
-
-// These take host pointers.
-bool readMnistHeader(const unsigned char* file, int* count, int* height, int* width);
-void readMnistImage(const unsigned char* file, int index, float* image);
-void convWeightsFromKeras(const float* keras, float* weights, int inChannels, int outChannels,
-                          int kernelSize);
-void denseWeightsFromKeras(const float* keras, float* weights, int inputs, int outputs);
-void flattenedWeightsFromKeras(const float* keras, float* weights, int channels, int height,
-                               int width, int outputs);
-void lenetForward(LenetWeights weights, const float* image, float* probabilities);
-
-// Inference. These take device pointers.
-void launchPadInput(const float* input, float* output, int planes, int height, int width,
-                    int padding);
-void launchConvForward(const float* input, const float* weights, const float* bias, float* output,
-                       int batch, int inChannels, int height, int width, int outChannels,
-                       int kernelSize);
-void launchPoolForward(const float* input, float* output, int planes, int height, int width);
-void launchDenseForward(const float* input, const float* weights, const float* bias, float* output,
-                        int batch, int inputs, int outputs);
-void launchTanhForward(const float* input, float* output, int count);
-void launchSoftmax(const float* logits, float* probabilities, int batch, int classes);
-
-// Training. These take device pointers. gradX has the shape of X, and holds how fast the loss grows
-// with each value of X. A function overwrites the gradients that it computes.
-void launchLossBackward(const float* probabilities, const int* labels, float* gradLogits, int batch,
-                        int classes);
-void launchTanhBackward(const float* output, const float* gradOutput, float* gradInput, int count);
-void launchDenseBackward(const float* input, const float* weights, const float* gradOutput,
-                         float* gradInput, float* gradWeights, float* gradBias, int batch,
-                         int inputs, int outputs);
-void launchPoolBackward(const float* gradOutput, float* gradInput, int planes, int height,
-                        int width);
-void launchConvBackwardWeights(const float* input, const float* gradOutput, float* gradWeights,
-                               float* gradBias, int batch, int inChannels, int height, int width,
-                               int outChannels, int kernelSize);
-void launchConvBackwardInput(const float* weights, const float* gradOutput, float* gradInput,
-                             int batch, int inChannels, int height, int width, int outChannels,
-                             int kernelSize);
-void launchAdamStep(float* weights, const float* gradients, float* m, float* v, int count,
-                    float rate, float beta1, float beta2, float epsilon, int step);
-
-}  // extern "C"
+#include "lab03_lenet_functions.hpp"  // the build writes it, from lab.toml
 
 // Lab 3's arrays have four dimensions and a grid has three, so its kernels use a flat grid:
 //   kernel<<<blocksFor(count), THREADS>>>(...)

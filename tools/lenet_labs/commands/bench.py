@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from lenet_labs import backends, programs, files, machine, mnist, paths, plots, terminal
+from lenet_labs import backends, build, files, gpu, mnist, paths, plots, programs, terminal
 from lenet_labs.benchmark import peers, results
 from lenet_labs.errors import SUCCESS, WORK_IS_WRONG, UserError
 
@@ -68,8 +68,8 @@ class Bench:
             "kind": "bench",
             "format": results.FORMAT,
             "backend": backend,
-            "gpu": machine.gpu_name() if backend == "cuda" else None,
-            "cores": machine.core_count(),
+            "gpu": gpu.name() if backend == "cuda" else None,
+            "cores": build.core_count(),
             "peers": {},
             "passed": True,
             "results": [],

@@ -1,4 +1,4 @@
-"""Builds the kit, or a lab's program, and prints where it is. Other commands do so when they must."""
+"""Builds the kit, or a lab's program, and prints where it is. Other commands do so unasked."""
 
 import argparse
 import shutil

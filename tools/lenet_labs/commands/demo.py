@@ -136,7 +136,14 @@ def show_a_bug() -> None:
     source = files.read_text(FAULTY_PROGRAM)
     print(f"\n{source[source.index('__global__') : source.index('int main')].strip()}")
     show_command("run", FAULTY_PROGRAM)
-    command = [sys.executable, sys.argv[0], "run", paths.display(FAULTY_PROGRAM), "--backend", "sim"]
+    command = [
+        sys.executable,
+        sys.argv[0],
+        "run",
+        paths.display(FAULTY_PROGRAM),
+        "--backend",
+        "sim",
+    ]
     if (status := subprocess.run(command, check=False).returncode) != WORK_IS_WRONG:
         raise UserError(f"the simulator should have found this bug, but its status is {status}")
 

@@ -47,7 +47,9 @@ def troubles_of(student: Marked) -> list[str]:
 def require_none(troubles: list[str], consequence: str) -> None:
     if troubles:
         count = terminal.plural(len(troubles), "answer")
-        raise UserError("\n  ".join([f"the grader failed on {count}, so {consequence}.", *troubles]))
+        raise UserError(
+            "\n  ".join([f"the grader failed on {count}, so {consequence}.", *troubles])
+        )
 
 
 def grade_class(args: argparse.Namespace, marking: scheme.Scheme) -> None:

@@ -13,6 +13,7 @@ FORMAT = 1
 # With the kit, all that a verdict depends on besides the answer. Points are no part of it.
 _CHECKING_CODE = ("answers.py", "compiler*.py", "checking/*.py", "grading/*.py")
 
+
 class Cache:
     def __init__(self, folder: Path, conditions: object) -> None:
         """`conditions` is whatever else could change a verdict, such as the seed."""

@@ -36,7 +36,7 @@ class Examiner:
         """If the trouble is not the answer's, such as a full disk, the status is UNCHECKED."""
         try:
             with TemporaryDirectory(prefix="lenet-labs-", ignore_cleanup_errors=True) as folder:
-                for place, content in ((exercise.relative_path, text), *headers):
+                for place, content in ((str(exercise.relative_path), text), *headers):
                     files.write_if_changed(Path(folder, "sent", place), content.encode())
                 return self._check(exercise, Path(folder, "sent"), Path(folder, "scratch"))
         except (UserError, OSError, ValueError) as error:

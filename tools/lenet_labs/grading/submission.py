@@ -166,9 +166,9 @@ def _with_headers(
         # A platform may have flattened the folders, which leaves a header beside its exercise.
         namesakes = found.get(_plain_name(path.name), [])
         for folder in (path.parent, Path(source.path).parent):
-            if there := [each for each in namesakes if each.path.parent == folder]:
+            if there := [each for each in namesakes if Path(each.path.parent) == folder]:
                 latest = max(each.order for each in there)
-                exact = [each for each in there if (each.path, each.order) == (path, latest)]
+                exact = [each for each in there if (Path(each.path), each.order) == (path, latest)]
                 chosen = _choose(exact or there, submission)
                 return chosen.text if chosen else None
         return None
@@ -209,7 +209,9 @@ def collect(uploads: Sequence[Upload], exercises: Sequence[catalogue.Exercise]) 
                 )
         for exercise in exercises:
             if source := _choose(found.get(exercise.path.name, ()), submission):
-                submission.sources[exercise.name] = _with_headers(exercise, source, found, submission)
+                submission.sources[exercise.name] = _with_headers(
+                    exercise, source, found, submission
+                )
         _take_report(found, submission)
     if not submission.sources:
         submission.note("No exercise file was found in this submission.")

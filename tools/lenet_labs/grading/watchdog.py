@@ -107,7 +107,9 @@ class Watchdog:
         if sum(usage.resident_bytes for usage in usages) > MAX_MEMORY_BYTES:
             return LimitError(f"it used more than {MAX_MEMORY_BYTES >> 20} MB of memory")
         if _fills_the_disk(self._scratch):
-            return LimitError(f"it wrote more than {MAX_DISK_BYTES >> 20} MB, or {MAX_FILES:,} files")
+            return LimitError(
+                f"it wrote more than {MAX_DISK_BYTES >> 20} MB, or {MAX_FILES:,} files"
+            )
         if any(usage.seconds > MAX_BUSY_SECONDS for usage in usages):
             return LimitError(f"it used more than {MAX_BUSY_SECONDS} s of processor time")
         if self._idle_seconds > MAX_IDLE_SECONDS:

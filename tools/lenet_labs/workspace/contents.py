@@ -28,7 +28,10 @@ SHOWN = (
     "common/core/hash.hpp",
     "common/exercise/prelude.hpp",
     *(f"common/reference/{name}.hpp" for name in ("matrix", "layers", "learning", "shapes")),
-    *(f"docs/{name}.md" for name in ("checks", "formats", "install", "labs", "simulator", "students")),
+    *(
+        f"docs/{name}.md"
+        for name in ("checks", "formats", "install", "labs", "simulator", "students")
+    ),
     "examples/hello.cu",
     "examples/missing_guard.cu",
     "handouts/00_setup.md",
@@ -104,13 +107,18 @@ def _with_figures(pages: Sequence[str]) -> dict[str, bytes]:
     """Handouts, and the pictures and data that they link to."""
     names = list(pages)
     for page in pages:
-        links = re.findall(r"\]\(([\w/-]+\.(?:svg|png|jpg|json))\)", files.read_text(paths.ROOT / page))
+        links = re.findall(
+            r"\]\(([\w/-]+\.(?:svg|png|jpg|json))\)", files.read_text(paths.ROOT / page)
+        )
         names += [os.path.join(os.path.dirname(page), link) for link in links]
     return _read(paths.ROOT, names)
 
 
 def _shown(labs: Sequence[Lab]) -> dict[str, bytes]:
-    pages = ["handouts/00_setup.md", *(page for lab in labs for page in (lab.handout, *lab.reading))]
+    pages = [
+        "handouts/00_setup.md",
+        *(page for lab in labs for page in (lab.handout, *lab.reading)),
+    ]
     shown = _read(paths.ROOT, SHOWN) | _with_figures(pages)
     for exercise in (exercise for lab in labs for exercise in lab.exercises):
         stub = stubs.make_stub(files.read_text(exercise.path), paths.display(exercise.path))

@@ -16,7 +16,12 @@ def _cuda_entry(root: Path, source: Path, includes: list[Path]) -> dict[str, obj
     arguments += ["--cuda-path=.", "-Xclang", "-fcuda-allow-variadic-functions", "-std=c++17"]
     arguments += ["-isystem", str(paths.ROOT / "common" / "sim" / "include")]
     arguments += [f"-I{folder}" for folder in (*includes, source.parent)]
-    arguments += ["-include", str(Path(__file__).with_name("cuda_for_clang.hpp")), "-c", str(source)]
+    arguments += [
+        "-include",
+        str(Path(__file__).with_name("cuda_for_clang.hpp")),
+        "-c",
+        str(source),
+    ]
     return {"directory": str(root), "file": str(source), "arguments": arguments}
 
 

@@ -22,7 +22,9 @@ class Changes:
 
 
 def marker_for(generated: dict[str, bytes], labs: list[str] | None = None) -> Marker:
-    stubs = {each.name: generated.get(each.relative_path.as_posix()) for each in catalogue.exercises()}
+    stubs = {
+        each.name: generated.get(each.relative_path.as_posix()) for each in catalogue.exercises()
+    }
     return Marker(
         origin=str(paths.ROOT),
         labs=labs,

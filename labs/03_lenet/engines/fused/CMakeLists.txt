@@ -1,5 +1,5 @@
 add_library(lenet_fused STATIC fused_engine.cpp)
-target_link_libraries(lenet_fused PUBLIC lenet_network labs_device)
+target_link_libraries(lenet_fused PUBLIC lab03_lenet_network labs_device)
 labs_cuda_sources(lenet_fused kernels.cu)
 
 # Still fp32, but with the hardware's own division and square root, right to two units in the last

@@ -8,6 +8,7 @@
 #include "device/backend.hpp"
 #include "device/buffer.hpp"
 #include "engines/fused/kernels.hpp"
+#include "engines/fused_or_not.hpp"
 
 namespace lab::lenet {
 namespace {
@@ -219,6 +220,20 @@ std::unique_ptr<Engine> makeFusedEngine(const Model& model, const Recipe& recipe
                                         const DeviceLimits& limits) {
     if (const auto reason = whyNotFused(model, recipe, limits)) throw UserError("{}", *reason);
     return std::make_unique<FusedEngine>(model, recipe, limits);
+}
+
+bool isInWorkspace() { return false; }
+
+std::optional<std::string> obstacleToFused(const Model& model, const Recipe& recipe) {
+    return whyNotFused(model, recipe);
+}
+
+std::unique_ptr<Engine> makeFusedStep(const std::string& name, const Model& model,
+                                      const Recipe& recipe) {
+    DeviceLimits limits = DeviceLimits::ofThisDevice();
+    if (name != "fused") limits.gridBarrier = false;
+    if (name == "fused-phases") limits.sharedBytes = kLeastSharedBytes;
+    return makeFusedEngine(model, recipe, limits);
 }
 
 }  // namespace lab::lenet

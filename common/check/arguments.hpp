@@ -1,14 +1,11 @@
-// The runner is the child process in which a student's exercise is called. It knows nothing of the
-// right answer: it lays out the arguments, makes the call, and reports what became of them.
+// The arguments of one call to an answer, by the names that the exercise's model gave them.
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
 namespace lab::check {
 
-// The arguments of one call, by the names that the exercise's model gave them.
 class Arguments {
 public:
     virtual ~Arguments() = default;
@@ -18,9 +15,9 @@ public:
 
     // In device memory for an exercise that runs in kernels, and otherwise in the host's.
     virtual float* operator[](const std::string& name) = 0;
-    virtual float* onDevice(const std::string& name) = 0;
     virtual const int* integers(const std::string& name) = 0;
     virtual const unsigned char* bytes(const std::string& name) = 0;
+    virtual float* onDevice(const std::string& name) = 0;
 
     // Gives an output that the exercise returned, rather than wrote.
     virtual void setResult(const std::string& name, const std::vector<float>& values) = 0;
@@ -28,8 +25,5 @@ public:
     // On the simulator, makes every launch take `launchMs`, and the first `warmUpMs` more.
     virtual void fixLaunchTime(double launchMs, double warmUpMs) = 0;
 };
-
-// How each of the lab's exercises is called. Each lab's checks/calls.cpp defines it.
-std::map<std::string, void (*)(Arguments&)> exerciseCalls();
 
 }  // namespace lab::check

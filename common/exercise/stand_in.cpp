@@ -1,0 +1,75 @@
+#include "exercise/stand_in.hpp"
+
+#include <cstring>
+
+#include "check/trial.hpp"
+
+#ifdef LABS_SIMULATOR
+#include <sim/inspect.hpp>
+#endif
+
+namespace lab {
+namespace {
+
+// The simulator checks the device's side as it would a kernel's accesses, and reports the same
+// faults.
+void copy(void* to, const void* from, std::size_t bytes, const Argument& argument) {
+    if (argument.onDevice) {
+#ifdef LABS_SIMULATOR
+        const sim::Use use = from == argument.pointer ? sim::Use::read : sim::Use::write;
+        if (!sim::requireDeviceBuffer(argument.pointer, bytes, use, "")) return;
+#else
+        cudaMemcpy(to, from, bytes, cudaMemcpyDefault);
+        return;
+#endif
+    }
+    std::memcpy(to, from, bytes);
+}
+
+template <typename T>
+std::vector<double> readAs(const Argument& argument, std::size_t count) {
+    std::vector<T> values(count);
+    copy(values.data(), argument.pointer, count * sizeof(T), argument);
+    return convert<double>(values);
+}
+
+std::vector<double> read(const Argument* argument, std::size_t count) {
+    if (argument == nullptr) return std::vector<double>(count);
+    if (argument->kind == Argument::Integers) return readAs<int>(*argument, count);
+    if (argument->kind == Argument::Bytes) return readAs<unsigned char>(*argument, count);
+    return readAs<float>(*argument, count);
+}
+
+}  // namespace
+
+double standIn(const check::Definition& definition, const std::vector<Argument>& arguments) {
+    const auto find = [&](const std::string& name, bool isNumber) -> const Argument* {
+        for (const Argument& argument : arguments)
+            if (argument.name == name && (argument.kind == Argument::Number) == isNumber)
+                return &argument;
+        return nullptr;
+    };
+    check::Case parameters = definition.cases.front();
+    for (std::size_t i = 0; i < parameters.size(); ++i)
+        if (const Argument* given = find(definition.parameters[i], true))
+            parameters[i] = given->number;
+
+    check::Trial trial = check::planTrial(definition, parameters);
+    for (check::Matrix& matrix : trial.matrices)
+        if (matrix.role != check::Role::Output)
+            matrix.initial = read(find(matrix.name, false), matrix.size());
+    check::computeExpected(trial);
+
+    double returned = 0;
+    for (const check::Matrix& matrix : trial.matrices) {
+        if (matrix.name == check::kReturnValue) returned = matrix.expected.front();
+        const Argument* result = find(matrix.name, false);
+        if (result == nullptr || !matrix.isResult()) continue;
+        const std::vector<float> values = convert<float>(matrix.expected);
+        copy(const_cast<void*>(result->pointer), values.data(), values.size() * sizeof(float),
+             *result);
+    }
+    return returned;
+}
+
+}  // namespace lab
