@@ -12,7 +12,7 @@ namespace {
 using Word = std::uint32_t;
 
 constexpr Word kMaxLayers = 256;
-constexpr Word kMaxSide = 1U << 12U;
+constexpr Word kMaxLayerSide = 1U << 12U;
 constexpr Word kMaxExtent = 1U << 20U;
 constexpr Word kPoolFactor = 100;  // a pooling layer is one word: 100 x window + activation
 
@@ -30,7 +30,7 @@ public:
         network.initialisation = next("the initialisation", 0, 4);
         network.dropoutPercent = next("the dropout", 0, 100);
 
-        network.inputWidth = next("the input's width", 1, kMaxSide);
+        network.inputWidth = next("the input's width", 1, kMaxLayerSide);
         network.inputDepth = next("the input's depth", 1, kMaxExtent);
         for (Layer1012& layer : network.layers) {
             layer.width = next("a layer's width", 1, kMaxExtent);
@@ -61,7 +61,7 @@ public:
 private:
     void readPooling(Layer1012& layer, const std::string& owner) {
         const Word word = file_.read<Word>(owner + "window");
-        layer.window = within(word / kPoolFactor, owner + "window", 1, kMaxSide);
+        layer.window = within(word / kPoolFactor, owner + "window", 1, kMaxLayerSide);
         layer.activation = static_cast<Layer1012::Activation>(
             within(word % kPoolFactor, owner + "activation", Layer1012::None, Layer1012::Softmax));
     }

@@ -15,7 +15,7 @@
 namespace lab::lenet {
 namespace {
 
-constexpr double kTolerance = 0.01;
+constexpr double kTrialTolerance = 0.01;
 constexpr int kInferenceRepeats = 21;
 
 double median(std::vector<double> values) {
@@ -65,7 +65,7 @@ private:
 
     void measure(const std::string& name, const char* work, int batch, double error, int repeats,
                  const std::function<void()>& run) {
-        const bool right = error <= kTolerance;
+        const bool right = error <= kTrialTolerance;
         passed_ = passed_ && right;
         std::vector<double> samples;
         for (int i = 0; right && i < repeats; ++i) {

@@ -120,9 +120,10 @@ std::uint32_t initialisationOf(Metadata notes) {
     return name == "glorot-normal" ? 1 : name == "he-normal" ? 3 : name == "he-uniform" ? 4 : 2;
 }
 
-class Builder {
+class Network1012Builder {
 public:
-    Builder(const fs::path& path, const Weights& weights) : path_(path), weights_(weights) {}
+    Network1012Builder(const fs::path& path, const Weights& weights)
+        : path_(path), weights_(weights) {}
 
     Network1012 build() {
         const std::vector<Layer>& layers = weights_.model.layers;
@@ -264,7 +265,7 @@ StoredWeights read1012(const fs::path& path, const LoadOptions& options) {
 }
 
 Network1012 toNetwork1012(const fs::path& path, const Weights& weights) {
-    return Builder(path, weights).build();
+    return Network1012Builder(path, weights).build();
 }
 
 }  // namespace lab::lenet
