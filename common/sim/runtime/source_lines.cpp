@@ -29,8 +29,7 @@ bool isUsers(const std::string& file) {
     return file.ends_with(".cu") || std::ranges::none_of(kLibraryFolders, isIn);
 }
 
-// Is called for an address's own line, then for each call that it is inlined in, until it
-// returns 1.
+// Gets an address's own line, then that of each call that it is inlined in, until it returns 1.
 int takeUsersLine(void* result, std::uintptr_t /*address*/, const char* file, int line,
                   const char* /*function*/) {
     if (file == nullptr || line <= 0) return 0;
