@@ -3,7 +3,8 @@
 
 set(LABS_KIT "${PROJECT_BINARY_DIR}/kit")
 file(MAKE_DIRECTORY "${LABS_KIT}/lib" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-add_custom_target(kit ALL COMMAND "${CMAKE_COMMAND}" -E touch "${LABS_KIT}/complete" VERBATIM)
+add_custom_target(kit ALL COMMAND "${CMAKE_COMMAND}" -E touch "${LABS_KIT}/complete"
+                  COMMENT "Built target kit" VERBATIM)
 
 function(labs_put_in_kit)
     set_target_properties(${ARGN} PROPERTIES

@@ -15,7 +15,8 @@ file(GLOB sim_runtime CONFIGURE_DEPENDS runtime/*.cpp)
 file(GLOB sim_checks CONFIGURE_DEPENDS checks/*.cpp)
 add_library(sim STATIC ${sim_runtime} ${sim_checks})
 target_include_directories(sim SYSTEM INTERFACE include)
-target_include_directories(sim PRIVATE . include "${CMAKE_CURRENT_BINARY_DIR}/backtrace")
+target_include_directories(sim PRIVATE . include)
+target_include_directories(sim SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/backtrace")
 target_compile_definitions(sim PUBLIC LABS_SIMULATOR)
 target_link_libraries(sim PRIVATE Boost::context fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
     "${SIM_BACKTRACE}" -Wl,--wrap=dl_iterate_phdr)  # see runtime/source_lines.cpp

@@ -74,10 +74,10 @@ Options parseOptions(const Words& words) {
     }
     const bool knownMode =
         options.mode == "plain" || options.mode == "checked" || options.mode == "profiled";
-    const bool enoughInputs =
-        options.product == Product::object
-            ? options.inputs.size() == 1
-            : options.inputs.empty() == (options.product == Product::precompiledHeader);
+    const bool enoughInputs = options.product == Product::object
+                                  ? options.inputs.size() == 1
+                                  : !options.inputs.empty() || !options.forLinker.empty() ||
+                                        options.product == Product::precompiledHeader;
     if (!knownMode || !enoughInputs || options.output.empty()) throw std::runtime_error(kUsage);
     return options;
 }
@@ -128,6 +128,8 @@ private:
     Status precompile() const {
         const std::string header = scratch_ / "header.h";
         writeFile(header, "#include <cuda_runtime.h>\n");
+        // g++ takes the .gch for a file's first #include, and needs the header for later ones.
+        writeFile(options_.output + "/cuda_runtime.h", "#include_next <cuda_runtime.h>\n");
         const std::string result = options_.output + "/cuda_runtime.h.gch";
         return show(
             execute(readingCuda() + Words{"-x", "c++-header", header, "-o", result}, scratch_));
