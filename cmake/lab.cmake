@@ -16,7 +16,6 @@ function(labs_add_lab lab)
     file(GLOB definitions CONFIGURE_DEPENDS definitions/*.cpp)
     add_library(${lab}_table STATIC ${definitions} "${CMAKE_CURRENT_BINARY_DIR}/generated/table.cpp")
     target_include_directories(${lab}_table PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}/generated")
-    target_compile_options(${lab}_table PRIVATE -O1)
     target_link_libraries(${lab}_table PUBLIC labs_exercise)
 
     # main.cpp only reads arguments, and CLI11 takes three times as long to compile optimised.

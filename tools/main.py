@@ -3,6 +3,7 @@
 It is also the __main__.py of a workspace's archive of the kit, which it unpacks once for a user.
 """
 
+import gc
 import os
 import sys
 
@@ -46,6 +47,9 @@ if __name__ == "__main__":
         os.environ["LENET_WORKSPACE"] = os.path.dirname(os.path.realpath(sys.argv[0]))
         sys.path[0] = os.path.join(unpacked(sys.argv[0]), "tools")
 
+    gc.set_threshold(100_000)  # a check is over before Python has garbage worth collecting
     from lenet_labs.cli import main
 
-    sys.exit(main())
+    status = main()
+    gc.freeze()
+    sys.exit(status)

@@ -90,16 +90,23 @@ Finding whyNoResult(Ending ending, const Trial& trial, const std::string& log) {
     }
 }
 
-// Each run has a folder of its own, so that nothing is left over from the last.
-fs::path freshFolder(const fs::path& scratch) {
-    fs::path folder = scratch / "run";
-    fs::remove_all(folder);
-    fs::create_directory(folder);
-    return folder;
-}
+// Each run has a folder of its own, under a name that no earlier run could have known.
+class RunFolder : public fs::path {
+public:
+    explicit RunFolder(const fs::path& scratch) {
+        std::string name = scratch / "run-XXXXXX";
+        if (mkdtemp(name.data()) == nullptr)
+            throw UserError("cannot write in {}: {}", scratch.string(), std::strerror(errno));
+        assign(name);
+    }
+    ~RunFolder() {
+        std::error_code ignored;
+        fs::remove_all(*this, ignored);
+    }
+};
 
 void runTrials(const Runner& runner, std::span<Trial> trials, bool launchesOnly) {
-    const fs::path folder = freshFolder(runner.scratch);
+    const RunFolder folder(runner.scratch);
     const auto stem = [&](const Trial& trial) {
         return (folder / std::to_string(&trial - trials.data())).string();
     };

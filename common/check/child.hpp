@@ -16,6 +16,7 @@ struct Runner {
     std::filesystem::path scratch;
     std::uint64_t seed = 1;
     bool onGpu = false;
+    int cores = 1;  // how many cases may run at once
 
     // Runs all of them in one process, and fills in what happened. Throws if the trouble is not
     // the answer's: the runner did not start, or the system stopped it.

@@ -19,10 +19,14 @@ struct Written {
     bool matched = false;
 };
 
-bool wasSeen(const Trial& trial, const Stray& stray) {
+// Whether the simulator saw the student go to one of these places.
+bool wasSeen(const Trial& trial, const std::vector<Stray>& strays) {
     return std::any_of(trial.findings.begin(), trial.findings.end(), [&](const Finding& finding) {
-        return finding.kind == Kind::outOfBounds && finding.index == stray.cell &&
-               finding.buffer == trial.matrices[stray.matrix].name;
+        return finding.kind == Kind::outOfBounds &&
+               std::any_of(strays.begin(), strays.end(), [&](const Stray& stray) {
+                   return finding.index == stray.cell &&
+                          finding.buffer == trial.matrices[stray.matrix].name;
+               });
     });
 }
 
@@ -55,6 +59,7 @@ std::optional<Fit> fitWithin(const Trial& trial, int matrix, const std::vector<c
 
     // Nearly every candidate is wrong, and shows it within a few cells.
     std::vector<Store> stores;
+    stores.reserve(result.size());
     bool contradicted = false;
     const Model::Footprint footprint =
         Model::compute(trial, flaws, matrix, [&](const Store& store) {
@@ -81,8 +86,7 @@ std::optional<Fit> fitWithin(const Trial& trial, int matrix, const std::vector<c
     if (!fit || (fit->overlaps && !mayOverlap)) return std::nullopt;
     fit->strays = !strays.empty();
     fit->leavesFaults = mayStray && !fit->strays;
-    fit->confirmed = std::any_of(strays.begin(), strays.end(),
-                                 [&](const Stray& stray) { return wasSeen(trial, stray); });
+    fit->confirmed = wasSeen(trial, strays);
     return fit;
 }
 

@@ -1,5 +1,6 @@
 // A lab's judge, which ./lab check starts. It prints one exercise's verdict as JSON.
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include "check/json.hpp"
 #include "check/verdict.hpp"
@@ -8,14 +9,18 @@
 
 int main(int argc, char** argv) {
     using namespace lab;
+    // The search takes and frees large buffers thousands of times: keep them from the system.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
     try {
         const std::vector<std::string> words(argv + 1, argv + argc);
-        if (words.size() < 5)
-            throw UserError("usage: {} EXERCISE SEED sim|cuda SCRATCH RUNNER...", argv[0]);
-        const check::Runner runner{.command = {words.begin() + 4, words.end()},
-                                   .scratch = words[3],
+        if (words.size() < 6)
+            throw UserError("usage: {} EXERCISE SEED sim|cuda CORES SCRATCH RUNNER...", argv[0]);
+        const check::Runner runner{.command = {words.begin() + 5, words.end()},
+                                   .scratch = words[4],
                                    .seed = std::stoull(words[1]),
-                                   .onGpu = words[2] == "cuda"};
+                                   .onGpu = words[2] == "cuda",
+                                   .cores = std::stoi(words[3])};
         fmt::print("{}\n", toJson(judge(findExercise(words[0]).definition, runner)));
         return 0;
     } catch (const check::DefinitionError& error) {

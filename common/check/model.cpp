@@ -33,6 +33,11 @@ void Sum::add(double first, double second) {
     if (inAnInt_) total_ = std::trunc(total_);
 }
 
+double Array::stray(std::int64_t cell) const {
+    model_->footprint_.strays.push_back({matrix_, cell});
+    return 0;
+}
+
 Size Model::parameterSize(const char* name, bool isSide) {
     int value = trial_.size(name);
     if (declaring_) declaring_->sizes.push_back({name, value, isSide, true});

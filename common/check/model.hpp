@@ -63,6 +63,8 @@ public:
 
 private:
     friend class Model;
+    double stray(std::int64_t cell) const;
+
     Model* model_ = nullptr;
     int matrix_ = 0;
     Layout layout_;
@@ -167,9 +169,7 @@ private:
 
 inline double Array::flat(std::int64_t cell) const {
     ++model_->footprint_.reads;
-    if (cell >= 0 && cell < std::ssize(values_)) return values_[cell];
-    model_->footprint_.strays.push_back({matrix_, cell});
-    return 0;
+    return cell >= 0 && cell < std::ssize(values_) ? values_[cell] : stray(cell);
 }
 
 }  // namespace lab::check

@@ -34,6 +34,7 @@ void limit(int resource, rlim_t soft, rlim_t hard) {
     limit(RLIMIT_CPU, kProcessorSeconds, 2 * kProcessorSeconds);
     limit(RLIMIT_FSIZE, kFileBytes, kFileBytes);
     limit(RLIMIT_CORE, 0, 0);
+    alarm(kWaitingSeconds);
     for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
 
     std::vector<char*> arguments;
@@ -52,26 +53,18 @@ Ending runLimited(const std::vector<std::string>& command,
     if (child < 0) throw std::system_error(errno, std::generic_category(), "starting the runner");
     if (child == 0) becomeChild(command, environment, log);
 
-    struct sigaction interrupt {};  // without SA_RESTART, so the alarm ends the wait
-    interrupt.sa_handler = [](int /*signal*/) {};
-    sigaction(SIGALRM, &interrupt, nullptr);
-    alarm(kWaitingSeconds);
     int status = 0;
-    const bool ended = waitpid(child, &status, 0) == child;
-    alarm(0);
-    if (!ended) {
-        kill(child, SIGKILL);
-        waitpid(child, &status, 0);
-        throw UserError(
-            "it was still running after {} s. Either this computer is very busy, or the code "
-            "sleeps or waits for something.",
-            kWaitingSeconds);
-    }
+    waitpid(child, &status, 0);
 
     // A sandbox reports its child's signal as a shell does, in the exit status.
     const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - 128;
     if (signal == SIGXCPU) return Ending::TooSlow;
     if (signal == SIGXFSZ) return Ending::TooMuchOutput;
+    if (signal == SIGALRM)
+        throw UserError(
+            "it was still running after {} s. Either this computer is very busy, or the code "
+            "sleeps or waits for something.",
+            kWaitingSeconds);
     if (signal == SIGKILL) throw UserError("the system killed it, perhaps for want of memory");
     return signal > 0 ? Ending::Crashed : Ending::Exited;
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <future>
 
 #include "check/calls.hpp"
 #include "check/diagnose.hpp"
@@ -68,17 +70,35 @@ void applyRules(Trial& trial, const Runner& runner) {
         trial.brokenRules.push_back({"no-kernel", "No kernel was launched."});
 }
 
-std::vector<Trial> runCases(const Definition& exercise, const Runner& runner) {
+bool endsTheCheck(const Trial& trial) { return trial.isNoAttempt() || trial.found(Kind::timeout); }
+
+// Each has a process of its own. However many run at once, the result is that of running them in
+// turn, up to the first that ends the check.
+std::vector<Trial> runApart(const Definition& exercise, const Runner& runner) {
+    std::vector<Trial> trials(exercise.cases.size());
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&] {
+        for (std::size_t i = next++; i < trials.size(); i = next++) {
+            trials[i] = makeTrial(exercise, exercise.cases[i], runner.seed);
+            runner.run(trials[i]);
+            if (endsTheCheck(trials[i])) next = trials.size();
+        }
+    };
+    std::vector<std::future<void>> workers(std::min<std::size_t>(runner.cores, trials.size()));
+    for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
+    for (std::future<void>& worker : workers) worker.get();
+
+    const auto last = std::find_if(trials.begin(), trials.end(), endsTheCheck);
+    if (last != trials.end()) trials.erase(last + 1, trials.end());
+    return trials;
+}
+
+// Starting CUDA on a GPU takes far longer than a case.
+std::vector<Trial> runTogether(const Definition& exercise, const Runner& runner) {
     std::vector<Trial> trials;
-    for (const Case& parameters : exercise.cases) {
+    for (const Case& parameters : exercise.cases)
         trials.push_back(makeTrial(exercise, parameters, runner.seed));
-        if (runner.onGpu) continue;
-        runner.run(trials.back());
-        if (trials.back().isNoAttempt() || trials.back().found(Kind::timeout)) break;
-    }
-    if (runner.onGpu)
-        runner.run(trials);  // together, as starting CUDA takes far longer than a case
-    for (Trial& trial : trials) applyRules(trial, runner);
+    runner.run(trials);
     return trials;
 }
 
@@ -130,7 +150,8 @@ std::size_t smallestFailure(const std::vector<Trial>& trials) {
 
 Verdict judge(const Definition& exercise, const Runner& runner) {
     Verdict verdict;
-    verdict.trials = runCases(exercise, runner);
+    verdict.trials = runner.onGpu ? runTogether(exercise, runner) : runApart(exercise, runner);
+    for (Trial& trial : verdict.trials) applyRules(trial, runner);
     for (const Trial& trial : verdict.trials) {
         if (!trial.isNoAttempt()) continue;
         verdict.status = trial.outcome == Outcome::Todo ? "todo" : "build-error";

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from lenet_labs import bubblewrap, build, catalogue, checking, paths
+from lenet_labs import bubblewrap, build, catalogue, checking, cores, paths
 
 os.environ["LENET_OFFLINE"] = "1"
 
@@ -69,7 +69,7 @@ def backend(request):
 @pytest.fixture(scope="session")
 def program(backend):
     """program("lab01_matrix") builds it, once, and returns its path."""
-    return functools.cache(lambda name: build.program(name, backend))
+    return functools.cache(lambda name: build.build([name], backend) / "bin" / name)
 
 
 @pytest.fixture(scope="session")
@@ -90,7 +90,7 @@ def lenet(program):
 @pytest.fixture(scope="session")
 def check(backend, tmp_path_factory):
     """check("conv2d", source, seed=1) -> Result, for an answer given as text or bytes."""
-    toolchain = checking.prepare(catalogue.labs(), backend)
+    toolchain = checking.prepare(catalogue.labs(), backend, cores.count())
 
     def check_source(name, source, seed=1):
         scratch = tmp_path_factory.mktemp(name)
@@ -101,6 +101,12 @@ def check(backend, tmp_path_factory):
         )
 
     return check_source
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cache(tmp_path_factory):
+    """The tests' own, in place of the user's."""
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
 
 
 def _folder_named_by(variable, what):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from lenet_labs import build, machine, paths
+from lenet_labs import build, cores, paths
 
 PROGRAMS = paths.ROOT / "tests" / "sim"
 GPU = json.loads((PROGRAMS / "gpu_record.json").read_text())
@@ -52,7 +52,7 @@ def compile_all(driver, mode, sources, folder, *options):
         assert built.returncode == 0, built.stderr
         return source.stem, folder / source.stem
 
-    with ThreadPoolExecutor(machine.core_count()) as pool:
+    with ThreadPoolExecutor(cores.count()) as pool:
         return dict(pool.map(compile_one, sources))
 
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from lenet_labs import catalogue
+from lenet_labs import catalogue, paths
 from lenet_labs.checking import Result, report
 from lenet_labs.checking.finding import Finding
 from lenet_labs.grading import verdict
@@ -21,6 +21,12 @@ TANH_START = (
 @pytest.fixture(scope="module")
 def stubs():
     return contents.generate()
+
+
+@pytest.fixture(scope="module")
+def untouched_workspace(tmp_path_factory):
+    writing.create(folder := tmp_path_factory.mktemp("workspace"))
+    return folder
 
 
 def edited(name, *changes):
@@ -252,7 +258,6 @@ def test_a_tiled_exercise_needs_reuse(check, name, plain, launch):
     assert [mistake.id for mistake in check(name, source).mistakes] == ["no-reuse"]
 
 
-@pytest.mark.full
 def test_a_labs_program_says_what_it_lacks(run, tmp_path):
     workspace = tmp_path / "my labs"
     writing.create(workspace)
@@ -279,3 +284,22 @@ def test_a_labs_program_says_what_it_lacks(run, tmp_path):
     write("conv_forward", edited("conv_forward", ("channel < inChannels", "channel < 1")))
     said = lenet("compare", "--fill-in", status=1).stdout
     assert "The first to depart from the reference is conv2. Next: ./lab check conv_forward" in said
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("matrix", 20, "--sweep", "ladder"),
+        ("matrix", 3, 5, "--op", "add", "--print", "all"),
+        ("conv", "--tiled"),
+        ("conv", "--input", "constant", "--filters", "identity"),
+        ("lenet", "compare", "--weights", "assets/weights/mnist.safetensors"),
+        ("lenet", "train", "--epochs", 1, "--model", "conv 2@3, tanh, meanpool 2, dense 4"),
+    ],
+    ids=lambda arguments: " ".join(map(str, arguments[:4])),
+)
+def test_stand_ins_alone_give_right_results(run, untouched_workspace, arguments):
+    data = "assets/digits" if "compare" in arguments else paths.ROOT / "tests/data/release_1"
+    command = [untouched_workspace / "lab", "run", *arguments, "--fill-in"]
+    done = run(*command, env={"LENET_DATA": data}, cwd=untouched_workspace)
+    assert "Filled in by the CPU reference" in done.stderr and "WRONG" not in done.stdout

@@ -14,6 +14,7 @@ import classroom
 from classroom import ADD_CPU, TROUBLE, grades, solutions, write_files
 from lenet_labs import catalogue, paths
 from lenet_labs.grading import spreadsheet
+from lenet_labs.workspace import contents
 
 ADD = catalogue.find_exercise("matrix_add")
 CONV = catalogue.find_exercise("conv2d")
@@ -140,6 +141,7 @@ def test_the_autograder_holds_no_solution(lab, tmp_path):
     assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
     assert b"LAB_TODO" in archive.read(f"course/{CONV.relative_path}")
     assert not [name for name in archive.namelist() if b"SOLUTION BEGIN" in archive.read(name)]
+    assert archive.read(f"course/{paths.KIT_ARCHIVE}") == contents.generate()[paths.KIT_ARCHIVE]
 
 
 @pytest.mark.full

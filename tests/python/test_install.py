@@ -21,7 +21,7 @@ def snapshot(folder):
 @pytest.fixture(scope="module")
 def prefix(run, backend):
     """An install that other users can read, which pytest's own folders are not."""
-    folder = build.build([lab.program for lab in catalogue.labs()], backend)
+    folder = build.build(["all"], backend)
     with tempfile.TemporaryDirectory(suffix=" prefix") as name:
         Path(name).chmod(0o755)
         run("cmake", "--install", folder, "--prefix", name)

@@ -74,24 +74,63 @@ def fake_apt(tmp_path, monkeypatch):
 
 
 def test_nothing_is_installed_when_all_is_there(fake_apt, capsys):
-    prerequisites.prepare_for("check")
+    prerequisites.prepare_for("test")
     assert not fake_apt.exists()
     assert capsys.readouterr().err == ""
 
 
-def test_what_is_missing_is_listed_then_installed(fake_apt, monkeypatch, capsys):
-    needs = (*prerequisites.BUILDING, Need("gadget-tools", "program", "gadget"))
-    monkeypatch.setattr(prerequisites, "BUILDING", needs)
-    prerequisites.prepare_for("check")
+def test_what_is_missing_is_listed_then_installed(fake_apt, capsys):
+    prerequisites.require([*prerequisites.BUILDING, Need("gadget-tools", "program", "gadget")])
     assert capsys.readouterr().err == "Installing with apt: gadget-tools\n"
     assert fake_apt.read_text().endswith("--no-install-recommends gadget-tools\n")
 
 
 def test_without_apt_the_other_routes_are_named(run, tmp_path):
     main = paths.ROOT / "tools" / "main.py"
-    done = run(sys.executable, main, "list", env={"PATH": tmp_path, "CXX": None}, status=2)
+    done = run(sys.executable, main, "check", env={"PATH": tmp_path, "CXX": None}, status=2)
     for word in ("g++ cmake ninja-build", "environment.yml", "dev container"):
         assert word in done.stderr
+
+
+def test_a_command_asks_only_for_what_it_uses(run, tmp_path):
+    if sys.version_info < (3, 11):
+        pytest.skip("this Python needs tomli, which -S would hide")
+    bare = [sys.executable, "-S"]  # with no library but Python's own, and no program
+    nothing = {"PATH": tmp_path, "PYTHONPATH": None}
+    run(*bare, paths.ROOT / "tools" / "main.py", "start", tmp_path / "work", env=nothing)
+    for command in ("list", "hint"):
+        assert run(*bare, tmp_path / "work" / paths.KIT_ARCHIVE, command, env=nothing).stderr == ""
+
+
+@pytest.mark.parametrize("command", sorted(set(cli.COMMANDS) - {"test"}))
+def test_a_command_imports_only_what_it_asks_for(run, command):
+    code = f"import sys, {cli.module_name(command)}; print(*sys.modules)"
+    imported = set(run(sys.executable, "-c", code, cwd=paths.ROOT / "tools").stdout.split())
+    allowed = {need.name for need in prerequisites.FOR_COMMAND.get(command, ())}
+    if "matplotlib" in allowed:  # it depends on these
+        allowed |= {"numpy", "PIL"}
+    assert imported & {need.name for need in prerequisites.EVERYDAY} <= allowed
+
+
+@pytest.mark.parametrize(
+    ("signature", "parameters"),
+    [
+        ("void f(const float* a, float *b, int n);", [("a", "b", "n")]),
+        ("// One; two.\nbool f(int* n);\nfloat g(\n  dim3 block);  // (x)", [("n",), ("block",)]),
+        ("void f(float*, int n);", None),
+        ("f", None),
+    ],
+)
+def test_a_signature_is_read_or_refused_by_name(tmp_path, signature, parameters):
+    manifest = (paths.ROOT / "labs" / "01_matrix" / "lab.toml").read_text().split("[[")[0]
+    manifest += '[[exercise]]\nname = "f"\ntitle = ""\ntrack = "core"\nminutes = 1\npoints = 1\n'
+    (tmp_path / "lab.toml").write_text(f"{manifest}signature = '''{signature}'''")
+    if parameters is None:
+        with pytest.raises(UserError, match="is not a C function's declaration"):
+            catalogue.read_lab(tmp_path / "lab.toml")
+    else:
+        (exercise,) = catalogue.read_lab(tmp_path / "lab.toml").exercises
+        assert [function.parameters for function in exercise.functions] == parameters
 
 
 @pytest.mark.parametrize("name", ["conv", "2", "02", "lab2", "labs/02_conv_subsampling/"])

@@ -62,5 +62,5 @@ def test_it_is_stopped_at_a_limit(examine, body, complaint):
 
 
 def test_it_cannot_sleep_for_ever(examine, monkeypatch):
-    monkeypatch.setattr(watchdog, "MAX_SECONDS", 2)
-    assert "more than 2 s" in examine(adding("sleep(30);", "unistd.h")).text
+    monkeypatch.setattr(watchdog, "MAX_IDLE_SECONDS", 1)
+    assert "slept or waited for more than 1 s" in examine(adding("sleep(30);", "unistd.h")).text

@@ -1,8 +1,10 @@
 """A student's workspace: what it holds, how it is updated, and the commands used in it."""
 
 import functools
+import io
 import json
 import re
+import shutil
 import subprocess
 import zipfile
 
@@ -19,6 +21,12 @@ CONV = catalogue.find_exercise("conv2d")
 @pytest.fixture(scope="module")
 def generated():
     return contents.generate()
+
+
+@pytest.fixture(scope="module")
+def archived(generated):
+    archive = zipfile.ZipFile(io.BytesIO(generated[paths.KIT_ARCHIVE]))
+    return {name: archive.read(name) for name in archive.namelist()}
 
 
 @pytest.fixture
@@ -61,9 +69,68 @@ def test_unpaired_markers_are_refused(lines):
         stubs.make_stub("".join(f"// SOLUTION {word}\nsecret();\n" for word in lines), "f.cu")
 
 
+@pytest.mark.parametrize(
+    ("begin", "end"),
+    [
+        ("// Solution begin", "// Solution end"),
+        ("// SOLUTON BEGIN: add", "// SOLUTON END"),
+        ("//SOLUTION_BEGIN", "//SOLUTION_END"),
+        ("/* BEGIN SOLUTION */", "/* END SOLUTION */"),
+        ("// --- solution start ---", "// ---"),
+        ("// SOLUTION BEGIN", "// SOLUTION EDN"),
+    ],
+)
+def test_a_misspelt_marker_is_refused_beside_a_good_one(begin, end):
+    good = "// SOLUTION BEGIN\nsecret();\n// SOLUTION END\n"
+    for source in (f"{good}{begin}\nsecret();\n{end}\n", f"{begin}\nsecret();\n{end}\n{good}"):
+        with pytest.raises(UserError, match=r"f\.cu: its solution markers"):
+            stubs.make_stub(source, "f.cu")
+
+
+def test_an_exercise_with_no_marker_is_refused():
+    with pytest.raises(UserError, match="its solution markers"):
+        stubs.make_stub("void launch() { secret(); }", "f.cu")
+
+
+def test_start_copies_only_what_it_knows(run, generated, tmp_path):
+    course = tmp_path / "course"
+    shutil.copytree(paths.ROOT, course, ignore=shutil.ignore_patterns("build", ".git", "tests"))
+    for folder in (CONV.relative_path.parent, "labs", "common/check", "handouts", "examples"):
+        for name in ("conv2d.txt", "conv2d_old.cu", "conv2d.md"):
+            shutil.copy(CONV.path, course / folder / name)
+    run(course / "lab", "start", tmp_path / "work")
+    written = {path for path in (tmp_path / "work").rglob("*") if path.is_file()}
+    assert len(written) == len([*generated, paths.WORKSPACE_MARKER, "compile_commands.json"])
+    assert (tmp_path / "work" / paths.KIT_ARCHIVE).read_bytes() == generated[paths.KIT_ARCHIVE]
+
+    shutil.copy(CONV.path, course / "common" / "check" / "conv2d.cpp")
+    refused = run(course / "lab", "start", tmp_path / "other", status=2)
+    assert "common/check/conv2d.cpp has a solution's marker" in refused.stderr
+    assert not (tmp_path / "other").exists()
+
+
+def test_a_workspace_shows_little_source(generated):
+    source = [text for name, text in generated.items() if re.search(r"\.(cu|h|py|cpp)|^lab$", name)]
+    assert sum(text.count(b"\n") for text in source) <= 3000
+
+
+def test_labs_are_released_one_at_a_time(lab, run, tmp_path):
+    def given():
+        listed = json.loads(run(tmp_path / "lab", "list", "--json").stdout)["exercises"]
+        assert {each["lab"] for each in listed} == {each.name for each in tmp_path.glob("labs/*")}
+        return sorted(each.name for each in tmp_path.glob("handouts/*.md"))
+
+    assert "10 exercises" in lab("start", tmp_path, "--lab", "matrix").stdout
+    assert given() == ["00_setup.md", "01_matrix.md"]
+    assert "up to date" in lab("start", tmp_path, "--update").stdout
+    assert "choose from" in lab("start", tmp_path, "--update", "--lab", "9", status=2).stderr
+    lab("start", tmp_path, "--update", "--lab", "2")
+    assert given() == ["00_setup.md", "01_matrix.md", "02_conv_subsampling.md"]
+
+
 @EXERCISES
-def test_no_solution_reaches_the_workspace(generated, exercise):
-    everything = re.sub(rb"\s+", b"", b"".join(generated.values()))
+def test_no_solution_reaches_the_workspace(generated, archived, exercise):
+    everything = re.sub(rb"\s+", b"", b"".join([*generated.values(), *archived.values()]))
     stub = generated[exercise.relative_path.as_posix()].decode()
     blocks = stubs.solution_blocks(files.read_text(exercise.path))
     assert stub.count("// TODO:") == len(blocks) > 0
@@ -76,8 +143,10 @@ def test_each_exercise_has_hints(exercise):
     assert len(set(exercise.hints)) >= 2
 
 
-def test_the_instructors_parts_stay_behind(generated):
-    assert not [name for name in generated if re.search("^tests/|^instructor/|/fused/", name)]
+def test_the_instructors_parts_stay_behind(generated, archived):
+    secret = re.compile("^tests/|^instructor/|/fused/")
+    assert not [name for name in generated | archived if secret.search(name)]
+    assert not [name for name in archived if re.search(r"/exercises/.*\.cu|^handouts/", name)]
     assert not [name for name, content in generated.items() if b"SOLUTION BEGIN" in content]
     assert "common/reference/layers.hpp" in generated
 
@@ -113,7 +182,7 @@ def test_update_keeps_the_students_work(workspace, generated, monkeypatch):
     (workspace / only_ours).write_bytes(generated[only_ours].replace(b"\n", b"\r\n"))
     later = generated | {both: b"fixed", only_ours: b"fixed", "handouts/new.md": b"new"}
     del later["LICENSE"]
-    monkeypatch.setattr(contents, "generate", lambda: later)
+    monkeypatch.setattr(contents, "generate", lambda _: later)
 
     assert writing.update(workspace) == writing.Changes(
         written=[only_ours, "handouts/new.md"], removed=["LICENSE"], kept=[both]
@@ -164,7 +233,6 @@ def test_editors_get_an_entry_for_each_exercise(workspace):
     assert {str(workspace / each.relative_path) for each in catalogue.exercises()} <= listed
 
 
-@pytest.mark.full
 def test_a_student_goes_from_stub_to_pass(student, workspace):
     def statuses():
         listed = json.loads(student("list", "--json").stdout)["exercises"]
@@ -197,4 +265,4 @@ def test_a_student_goes_from_stub_to_pass(student, workspace):
         "--weights",
         paths.SHIPPED_WEIGHTS,
     )
-    assert sum(path.stat().st_size for path in workspace.rglob("*")) < 100e6
+    assert sum(path.stat().st_size for path in workspace.rglob("*")) < 10e6

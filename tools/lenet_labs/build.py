@@ -8,16 +8,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from lenet_labs import files, gpu, paths, prerequisites, terminal
+from lenet_labs import cores, files, gpu, paths, prerequisites, terminal
 from lenet_labs.errors import UserError
 
 _STEP = re.compile(r"\[ *(\d+)(?:/(\d+)|%)\] (.*)")  # Ninja's progress, or Make's
 _NO_WORK = ("Re-checking globbed", "Re-running CMake", "Built target")
-
-
-def core_count() -> int:
-    """The cores that this process may use, which in a container are not all there are."""
-    return len(os.sched_getaffinity(0))
 
 
 def configure(backend: str, *, again: bool = False) -> Path:
@@ -36,7 +31,7 @@ def configure(backend: str, *, again: bool = False) -> Path:
 def build(targets: Sequence[str], backend: str, what: str = "") -> Path:
     """Brings CMake's `targets` up to date, and returns the build folder."""
     folder = configure(backend)
-    jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(core_count())
+    jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(cores.count())
     command = ["cmake", "--build", str(folder), "--parallel", jobs, "--target", *targets]
     with files.locked(_lock_file(backend)):
         _run_build(command, f"{what or ', '.join(targets)} ({backend})")

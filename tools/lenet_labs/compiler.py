@@ -3,7 +3,9 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
+import threading
 from collections.abc import Callable
 from pathlib import Path
 
@@ -56,19 +58,21 @@ class Compiler:
 
 
 def _run(command: list[str], log_file: Path) -> tuple[int, str]:
-    with log_file.open("w+b") as log:
-        try:
-            status = subprocess.run(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                env={**os.environ, "LC_ALL": "C"},  # we read its errors
-                timeout=PATIENCE_SECONDS,
-                check=False,
-            ).returncode
-        except subprocess.TimeoutExpired as error:
-            raise UserError(f"the compiler did not finish in {PATIENCE_SECONDS} s") from error
+    environment = {**os.environ, "LC_ALL": "C"}  # we read its errors
+    with (
+        log_file.open("w+b") as log,
+        subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=environment
+        ) as process,
+    ):
+        # wait(timeout) would poll, and notice the end up to 50 ms late.
+        timer = threading.Timer(PATIENCE_SECONDS, process.kill)
+        timer.daemon = True
+        timer.start()
+        status = process.wait()
+        timer.cancel()
+        if status == -signal.SIGKILL:
+            raise UserError(f"the compiler was killed, or took more than {PATIENCE_SECONDS} s")
         log.seek(0)
         return status, log.read(MAX_OUTPUT).decode(errors="replace")
 

@@ -3,10 +3,20 @@
 import shutil
 import subprocess
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from lenet_labs import answers, backends, build, catalogue, files, kit, paths, table, terminal
+from lenet_labs import (
+    answers,
+    backends,
+    build,
+    catalogue,
+    cores,
+    files,
+    kit,
+    paths,
+    table,
+    terminal,
+)
 from lenet_labs.catalogue import Exercise, Lab
 from lenet_labs.compiler import Compiler
 from lenet_labs.errors import UserError
@@ -46,8 +56,7 @@ def _link(lab: Lab, compiler: Compiler, program: Path) -> None:
     lacking = [exercise for exercise, path in wanted.items() if not path.exists()]
     if lacking:
         terminal.note(f"Compiling {terminal.plural(len(lacking), 'exercise')}")
-    with ThreadPoolExecutor(build.core_count()) as pool:
-        list(pool.map(lambda each: _compile(each, compiler, wanted[each]), lacking))
+    list(cores.share(lambda each: _compile(each, compiler, wanted[each]), lacking))
 
     # One that does not compile is left out, and the program says so if it comes to need it.
     objects = [path for path in wanted.values() if path.exists()]

@@ -26,6 +26,16 @@ constexpr const char* kUsage = R"(usage: simcc [options] -c FILE.cu -o FILE.o
   -I, -D, -U, -include, -M...     go to the preprocessor; -l and -L to the linker; others to the compiler
 Exit status: 1 when the program does not build, 2 for a bad call, 3 for a CUDA feature that we lack.)";
 
+// Even precompiled, <cmath>'s Bessel functions and their like take a quarter of the time, and no
+// kernel can call them. The headers that they would have brought along stay.
+constexpr const char* kHeaderToPrecompile = R"(#include <limits>
+#ifdef __GLIBCXX__
+#include <bits/stl_algobase.h>
+#undef _GLIBCXX_USE_STD_SPEC_FUNCS
+#endif
+#include <cuda_runtime.h>
+)";
+
 enum Status { kBuilt, kDoesNotBuild, kBadCall, kUnsupported };
 enum class Product { program, object, sharedObject, precompiledHeader };
 
@@ -106,7 +116,7 @@ public:
         // The program that loads a shared object has the C++ library, which is slow to link.
         const Words libraries =
             options_.product == Product::sharedObject
-                ? Words{"-shared", "-Wl,-Bsymbolic", "-nodefaultlibs", "-lc", "-lgcc"}
+                ? wordsOf("-shared -Wl,-Bsymbolic -nodefaultlibs -lc -lgcc -fno-lto")
                 : Words{options_.library} + supportLibraries();
         return show(execute(Words{options_.compiler, "-o", options_.output} + objects +
                                 options_.forLinker + libraries,
@@ -127,7 +137,7 @@ private:
     // Nothing in CUDA's header is rewritten, so it can skip that step.
     Status precompile() const {
         const std::string header = scratch_ / "header.h";
-        writeFile(header, "#include <cuda_runtime.h>\n");
+        writeFile(header, kHeaderToPrecompile);
         // g++ takes the .gch for a file's first #include, and needs the header for later ones.
         writeFile(options_.output + "/cuda_runtime.h", "#include_next <cuda_runtime.h>\n");
         const std::string result = options_.output + "/cuda_runtime.h.gch";

@@ -26,7 +26,8 @@ ROOM_BYTES = 16 << 20  # more than a check writes
 class Toolchain:
     labs: tuple[Lab, ...]
     sim: Compiler
-    cuda: Compiler | None = None
+    cuda: Compiler | None
+    cores: int  # for each check
 
     @property
     def readable(self) -> list[Path]:
@@ -40,7 +41,7 @@ class Toolchain:
         ]
 
 
-def prepare(labs: Iterable[Lab], backend: str = "sim") -> Toolchain:
+def prepare(labs: Iterable[Lab], backend: str = "sim", cores: int = 1) -> Toolchain:
     """Checks always run on the simulator, and with the cuda back end on the GPU as well."""
     labs = tuple(labs)
     on_gpu = backends.resolve(backend) == "cuda"
@@ -49,7 +50,8 @@ def prepare(labs: Iterable[Lab], backend: str = "sim") -> Toolchain:
     runners = [f"{lab.program}_runner" for lab in labs]
     judges = [f"{lab.program}_judge" for lab in labs]
     sim = Compiler(kit.folder("sim", ["simcc", *runners, *judges]), "checked")
-    return Toolchain(labs, sim, Compiler(kit.folder("cuda", runners), "cuda") if on_gpu else None)
+    cuda = Compiler(kit.folder("cuda", runners), "cuda") if on_gpu else None
+    return Toolchain(labs, sim, cuda, cores)
 
 
 def check_exercise(
@@ -113,7 +115,8 @@ class _Job:
         lab = catalogue.lab_of(self.exercise)
         judge = self.toolchain.sim.kit / "bin" / f"{lab.program}_judge"
         backend = "cuda" if compiler.mode == "cuda" else "sim"
-        command = [str(judge), self.exercise.name, str(self.seed), backend, str(self.scratch)]
+        command = [str(judge), self.exercise.name, str(self.seed), backend]
+        command += [str(self.toolchain.cores), str(self.scratch)]
         command += self.sandbox([str(_runner(compiler, lab)), str(compiled)])
         done = subprocess.run(command, capture_output=True, check=False)
         if done.returncode != 0:

@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from lenet_labs import backends, build, files, gpu, mnist, paths, plots, programs, terminal
+from lenet_labs import backends, cores, files, gpu, mnist, paths, plots, programs, terminal
 from lenet_labs.benchmark import peers, results
 from lenet_labs.errors import SUCCESS, WORK_IS_WRONG, UserError
 
@@ -69,7 +69,7 @@ class Bench:
             "format": results.FORMAT,
             "backend": backend,
             "gpu": gpu.name() if backend == "cuda" else None,
-            "cores": build.core_count(),
+            "cores": cores.count(),
             "peers": {},
             "passed": True,
             "results": [],

@@ -5,10 +5,9 @@ A check runs on the simulator and then, where there is a GPU, on that too.
 
 import argparse
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from lenet_labs import backends, build, catalogue, checking, files, paths, progress, terminal
+from lenet_labs import backends, catalogue, checking, cores, files, paths, progress, terminal
 from lenet_labs.catalogue import Exercise
 from lenet_labs.checking import Result, report
 from lenet_labs.errors import SUCCESS, WORK_IS_WRONG, UserError
@@ -73,7 +72,8 @@ def what_next(results: list[Result]) -> str:
 def run(args: argparse.Namespace) -> int:
     exercises = choose(args.names)
     validate(args, exercises)
-    toolchain = checking.prepare(dict.fromkeys(map(catalogue.lab_of, exercises)), args.backend)
+    labs = dict.fromkeys(map(catalogue.lab_of, exercises))
+    toolchain = checking.prepare(labs, args.backend, max(1, cores.count() // len(exercises)))
     if paths.in_workspace():
         editor.write_compile_commands(paths.HOME)  # it may have been moved, or cloned
     elif not args.file:
@@ -85,16 +85,12 @@ def run(args: argparse.Namespace) -> int:
             return checking.check_exercise(toolchain, exercise, source, args.seed, Path(scratch))
 
     results = []
-    pool = ThreadPoolExecutor(build.core_count())
-    try:
-        for exercise, result in zip(exercises, pool.map(check, exercises), strict=True):
-            text = report.render(result, colour=True)
-            print(text, end="\n\n" if "\n" in text else "\n", flush=True)
-            if not args.file:
-                progress.record(exercise, result.status)
-            results.append(result)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    for exercise, result in zip(exercises, cores.share(check, exercises), strict=True):
+        text = report.render(result, colour=True)
+        print(text, end="\n\n" if "\n" in text else "\n", flush=True)
+        if not args.file:
+            progress.record(exercise, result.status)
+        results.append(result)
 
     passed = sum(result.status == "pass" for result in results)
     if len(results) > 1:

@@ -7,7 +7,17 @@ import shutil
 import subprocess
 import sys
 
-from lenet_labs import VERSION, bubblewrap, build, gpu, kit, mnist, paths, prerequisites, terminal
+from lenet_labs import (
+    VERSION,
+    bubblewrap,
+    cores,
+    gpu,
+    kit,
+    mnist,
+    paths,
+    prerequisites,
+    terminal,
+)
 from lenet_labs.errors import SUCCESS
 
 
@@ -48,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
     rows = {
         "LeNet Labs": f"{VERSION}, {'a workspace ' if paths.in_workspace() else ''}in {paths.HOME}",
         "system": f"{platform.system()} {platform.machine()}, "
-        + terminal.plural(build.core_count(), "core"),
+        + terminal.plural(cores.count(), "core"),
         "compiler": version_of(prerequisites.COMPILER.name),
         "CMake": version_of("cmake"),
         "Python": f"{platform.python_version()}, {sys.executable}",

@@ -8,7 +8,7 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from lenet_labs import build, files, paths, terminal
+from lenet_labs import cores, files, paths, terminal
 from lenet_labs.errors import SUCCESS, UserError
 from lenet_labs.grading import examiner, gradescope, roster, scheme
 from lenet_labs.grading.marking import Marked, Marker
@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("submissions", type=Path, metavar="SUBMISSIONS")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
     parser.add_argument(
-        "--jobs", type=int, default=build.core_count(), help="checks at once (default: all cores)"
+        "--jobs", type=int, default=cores.count(), help="checks at once (default: all cores)"
     )
     parser.add_argument(
         "--decimal-comma",

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from lenet_labs import backends, build, paths
+from lenet_labs import backends, build, cores, paths
 from lenet_labs.errors import SUCCESS, WORK_IS_WRONG
 
 
@@ -73,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
     os.environ["PYTHONPATH"] = os.pathsep.join(str(each) for each in search if each)
 
     ctest = ["ctest", "--test-dir", str(folder), "--output-on-failure", "--progress"]
-    ctest += ["--parallel", str(build.core_count())]
+    ctest += ["--parallel", str(cores.count())]
     pytest = [sys.executable, "-m", "pytest", "tests/python", "-q", f"--backend={backend}"]
     pytest += ["-o", f"cache_dir={paths.build_root() / 'pytest'}"]
     if args.full:
