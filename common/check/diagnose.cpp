@@ -24,7 +24,7 @@ Trials those(Trials trials, Keep keep) {
 }
 
 bool isSound(const Trial& trial) {
-    return trial.returned() && trial.brokenRules.empty() &&
+    return trial.returned() && trial.mistakes.empty() &&
            std::none_of(trial.findings.begin(), trial.findings.end(), spoilsOutputs);
 }
 
@@ -50,7 +50,7 @@ public:
           own_(verdict.trials.front()),
           probe_(probe),
           seed_(seed),
-          flaws_(flawsOf(verdict.trials)) {
+          forms_(formsOf(verdict.trials)) {
         all_.push_back(&verdict.trials[verdict.shown]);
         for (const Trial& trial : verdict.trials)
             if (&trial != all_.front()) all_.push_back(&trial);
@@ -64,7 +64,7 @@ public:
         // What goes wrong at other sizes follows from that, and needs no name of its own.
         const Trials telling = ofSize ? Trials{&own_} : all_;
         for (const Trial* trial : telling)
-            for (const Mistake& rule : trial->brokenRules) name(rule);
+            for (const Mistake& rule : trial->mistakes) name(rule);
         explainCalls(telling);
         explainGaps(those(telling, isSound));
         explainFindings(telling);
@@ -91,51 +91,51 @@ private:
         }
         for (auto& [matrix, explanation] : results_) {
             for (const auto& [other, rival] : results_)
-                if (explanation && rival && servesFor(rival->flaws, matrix)) explanation = rival;
+                if (explanation && rival && servesFor(rival->forms, matrix)) explanation = rival;
             if (!explanation) continue;
-            for (const Flaw* flaw : explanation->flaws) name(flaw->mistake);
+            for (const Form* form : explanation->forms) name(form->mistake);
         }
     }
 
-    // Looks for flaws that hold at every size; failing that, wherever surplus threads do not
+    // Looks for forms that hold at every size; failing that, wherever surplus threads do not
     // scribble over the result; failing that, at the lab's own size or the small one.
     std::optional<Explanation> explainResult(int matrix) const {
         const auto saysSomething = [&](const Trial& trial) {
             return !isBlank(trial.matrices[matrix]);
         };
         if (those(sound_, saysSomething).empty()) return std::nullopt;
-        if (auto found = explain(sound_, matrix, flaws_)) return found;
+        if (auto found = explain(sound_, matrix, forms_)) return found;
         const Trials guarded = those(sound_, std::not_fn(hasSurplusThreads));
         if (guarded.size() < sound_.size() && guarded.size() > 1)
-            if (auto found = explain(guarded, matrix, flaws_)) return found;
+            if (auto found = explain(guarded, matrix, forms_)) return found;
 
         // At a single size, many things could leave the same cells unwritten.
-        std::optional<Explanation> found = explain(those({&own_}, isSound), matrix, flaws_);
-        if (found && found->fit.explained == 0) found->flaws.clear();
+        std::optional<Explanation> found = explain(those({&own_}, isSound), matrix, forms_);
+        if (found && found->fit.explained == 0) found->forms.clear();
         if (found) return found;
 
         // Rounding can swamp a mistake at large sizes.
-        found = explain(those({&small()}, isSound), matrix, flaws_);
+        found = explain(those({&small()}, isSound), matrix, forms_);
         return found && found->fit.explained >= kConvincingCells ? found : std::nullopt;
     }
 
     // One cause for two results is likelier than two causes.
-    bool servesFor(const std::vector<const Flaw*>& flaws, int matrix) const {
+    bool servesFor(const std::vector<const Form*>& forms, int matrix) const {
         const auto holds = [&](const Trial* trial) {
-            const std::optional<Fit> fit = fitOf(*trial, matrix, flaws);
+            const std::optional<Fit> fit = fitOf(*trial, matrix, forms);
             return fit && fit->gaps == 0 && fit->guessed == 0;
         };
-        return flaws.size() == results_.at(matrix)->flaws.size() &&
+        return forms.size() == results_.at(matrix)->forms.size() &&
                std::all_of(sound_.begin(), sound_.end(), holds);
     }
 
     std::optional<Fit> fitIn(const Trial& trial, int matrix) const {
         const auto result = results_.find(matrix);
         if (result == results_.end() || !result->second) return fitOf(trial, matrix, {});
-        return fitOf(trial, matrix, result->second->flaws);
+        return fitOf(trial, matrix, result->second->forms);
     }
 
-    // Whether the named flaws lead the trial outside an array, or to write a cell twice.
+    // Whether the named forms lead the trial outside an array, or to write a cell twice.
     Fit foretold(const Trial& trial) const {
         Fit total;
         for (const auto& [matrix, explanation] : results_) {
@@ -146,7 +146,7 @@ private:
         return total;
     }
 
-    // Whether a trial has nothing wrong beyond the named flaws and the lab's own size's findings.
+    // Whether a trial has nothing wrong beyond the named forms and the lab's own size's findings.
     bool isAccountedFor(const Trial& trial) const {
         if (trial.passed()) return true;
         if (!isSound(trial)) return false;
@@ -261,7 +261,7 @@ private:
             const int matrix = key;
             const Trials wrong =
                 those(clean, [&](const Trial& trial) { return !fitIn(trial, matrix); });
-            if (wrong.empty() || (explanation && !explanation->flaws.empty())) continue;
+            if (wrong.empty() || (explanation && !explanation->forms.empty())) continue;
             const std::optional<Mistake> mistake = mistakeInValues(wrong, matrix);
             if (mistake) name(*mistake);
             unexplained = unexplained || !mistake;
@@ -274,7 +274,7 @@ private:
     const Trial& own_;
     const Probe& probe_;
     std::uint64_t seed_;
-    std::vector<Flaw> flaws_;
+    std::vector<Form> forms_;
     Trials all_, sound_;                                 // each starts with the trial on show
     std::map<int, std::optional<Explanation>> results_;  // for each result that is ever wrong
     bool callsAreWrong_ = false;

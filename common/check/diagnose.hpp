@@ -19,7 +19,7 @@ void diagnose(Verdict& verdict, const Probe& probe, std::uint64_t seed);
 // Adds a mistake, unless the list has one with that id.
 void addOnce(std::vector<Mistake>& mistakes, const Mistake& mistake);
 
-// ---- symptoms.cpp: what the simulator's findings mean in an exercise
+// ---- findings.cpp: what the simulator's findings mean in an exercise
 
 std::optional<Mistake> mistakeBehind(const Finding& finding, const Trial& trial);
 

@@ -48,13 +48,13 @@ std::optional<Fit> tally(const Matrix& result, const std::vector<Written>& cells
     return fit;
 }
 
-std::optional<Fit> fitWithin(const Trial& trial, int matrix, const std::vector<const Flaw*>& flaws,
+std::optional<Fit> fitWithin(const Trial& trial, int matrix, const std::vector<const Form*>& forms,
                              std::int64_t& budget) {
     const Matrix& result = trial.matrices[matrix];
     const bool mayStray = trial.found(Kind::outOfBounds);
     const bool mayOverlap = trial.exercise->runs == Runs::OnHost || trial.found(Kind::race);
-    const bool writesAstray = std::any_of(flaws.begin(), flaws.end(), [&](const Flaw* flaw) {
-        return flaw->distorts(matrix) || flaw->known >= 0;
+    const bool writesAstray = std::any_of(forms.begin(), forms.end(), [&](const Form* form) {
+        return form->distorts(matrix) || form->known >= 0;
     });
 
     // Nearly every candidate is wrong, and shows it within a few cells.
@@ -62,7 +62,7 @@ std::optional<Fit> fitWithin(const Trial& trial, int matrix, const std::vector<c
     stores.reserve(result.size());
     bool contradicted = false;
     const Model::Footprint footprint =
-        Model::compute(trial, flaws, matrix, [&](const Store& store) {
+        Model::compute(trial, forms, matrix, [&](const Store& store) {
             stores.push_back(store);
             contradicted = store.guessed
                                ? !mayStray
@@ -99,11 +99,11 @@ public:
         });
     }
 
-    void consider(const std::vector<const Flaw*>& flaws) {
+    void consider(const std::vector<const Form*>& forms) {
         Fit total;
         for (const Trial* trial : trials_) {
             if (budget_ < 0) return;
-            const std::optional<Fit> fit = fitWithin(*trial, matrix_, flaws, budget_);
+            const std::optional<Fit> fit = fitWithin(*trial, matrix_, forms, budget_);
             if (!fit) return;
             total.explained += fit->explained;
             total.guessed += fit->guessed;
@@ -113,31 +113,31 @@ public:
             total.overlaps = total.overlaps || fit->overlaps;
             total.leavesFaults = total.leavesFaults || fit->leavesFaults;
             // More trials can only add gaps, faults and guesses.
-            if (best_ && std::tuple(total.gaps > 0, total.leavesFaults, flaws.size(),
+            if (best_ && std::tuple(total.gaps > 0, total.leavesFaults, forms.size(),
                                     total.guessed) >= rank(*best_))
                 return;
         }
-        const Explanation candidate{flaws, total};
+        const Explanation candidate{forms, total};
         if (isSupported(candidate) && (!best_ || rank(candidate) < rank(*best_))) best_ = candidate;
     }
 
     const std::optional<Explanation>& best() const { return best_; }
 
 private:
-    // Not to be contradicted is not enough: the flaws must have foretold something.
+    // Not to be contradicted is not enough: the forms must have foretold something.
     bool isSupported(const Explanation& candidate) const {
         const Fit& fit = candidate.fit;
-        if (candidate.flaws.empty()) return true;
+        if (candidate.forms.empty()) return true;
         if (fit.explained > 0) return fit.explained >= fit.guessed / 20 || fit.confirmed;
         if (fit.strays) return fit.confirmed;
         return fit.gaps == 0;
     }
 
-    // Lower is better. A flaw more is worth it only if it accounts for every gap, or every stray.
+    // Lower is better. A form more is worth it only if it accounts for every gap, or every stray.
     static std::tuple<bool, bool, std::size_t, int> rank(const Explanation& explanation) {
         const Fit& fit = explanation.fit;
         return {fit.gaps > 0, fit.leavesFaults || (fit.strays && !fit.confirmed),
-                explanation.flaws.size(), fit.guessed};
+                explanation.forms.size(), fit.guessed};
     }
 
     std::vector<const Trial*> trials_;
@@ -148,26 +148,26 @@ private:
 
 }  // namespace
 
-std::optional<Fit> fitOf(const Trial& trial, int matrix, const std::vector<const Flaw*>& flaws) {
+std::optional<Fit> fitOf(const Trial& trial, int matrix, const std::vector<const Form*>& forms) {
     std::int64_t budget = 0;
-    return fitWithin(trial, matrix, flaws, budget);
+    return fitWithin(trial, matrix, forms, budget);
 }
 
 std::optional<Explanation> explain(std::vector<const Trial*> trials, int matrix,
-                                   const std::vector<Flaw>& flaws) {
+                                   const std::vector<Form>& forms) {
     if (trials.empty()) return std::nullopt;
     Search search(std::move(trials), matrix);
     search.consider({});
     if (search.best() && search.best()->fit.gaps == 0) return search.best();
-    for (const Flaw& flaw : flaws) search.consider({&flaw});
+    for (const Form& form : forms) search.consider({&form});
 
     if (const std::optional<Explanation> single = search.best()) {
-        if (single->fit.gaps > 0 && !single->flaws.empty())
-            for (const Flaw& flaw : flaws) search.consider({single->flaws.front(), &flaw});
+        if (single->fit.gaps > 0 && !single->forms.empty())
+            for (const Form& form : forms) search.consider({single->forms.front(), &form});
         return search.best();
     }
-    for (auto first = flaws.begin(); first != flaws.end(); ++first)
-        for (auto second = first + 1; second != flaws.end(); ++second)
+    for (auto first = forms.begin(); first != forms.end(); ++first)
+        for (auto second = first + 1; second != forms.end(); ++second)
             search.consider({&*first, &*second});
     return search.best();
 }

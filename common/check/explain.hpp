@@ -1,14 +1,14 @@
-// Searches for the one or two flaws under which the model gives the student's very numbers.
+// Searches for the one or two forms under which the model gives the student's very numbers.
 #pragma once
 
 #include <optional>
 #include <vector>
 
-#include "check/flaws.hpp"
+#include "check/forms.hpp"
 
 namespace lab::check {
 
-// How well some flaws account for one result. A cell that the student never wrote contradicts
+// How well some forms account for one result. A cell that the student never wrote contradicts
 // nothing, since a grid that is too small can come on top of any other mistake.
 struct Fit {
     int explained = 0;          // wrong cells that the model gets exactly as the student did
@@ -21,15 +21,15 @@ struct Fit {
 };
 
 struct Explanation {
-    std::vector<const Flaw*> flaws;  // none: whatever was written is right
+    std::vector<const Form*> forms;  // none: whatever was written is right
     Fit fit;
 };
 
-// Empty if the trial contradicts these flaws.
-std::optional<Fit> fitOf(const Trial& trial, int matrix, const std::vector<const Flaw*>& flaws);
+// Empty if the trial contradicts these forms.
+std::optional<Fit> fitOf(const Trial& trial, int matrix, const std::vector<const Form*>& forms);
 
 // The simplest explanation that none of the trials contradicts, and that some of them support.
 std::optional<Explanation> explain(std::vector<const Trial*> trials, int matrix,
-                                   const std::vector<Flaw>& flaws);
+                                   const std::vector<Form>& forms);
 
 }  // namespace lab::check

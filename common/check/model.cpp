@@ -41,8 +41,8 @@ double Array::stray(std::int64_t cell) const {
 Size Model::parameterSize(const char* name, bool isSide) {
     int value = trial_.size(name);
     if (declaring_) declaring_->sizes.push_back({name, value, isSide, true});
-    for (const Flaw* flaw : flaws_)
-        for (const auto& [wanted, taken] : flaw->sizeMixUps)
+    for (const Form* form : forms_)
+        for (const auto& [wanted, taken] : form->sizeMixUps)
             if (wanted == sizes_.size()) value = trial_.sizes[taken].value;
     return sizes_.emplace_back(value);
 }
@@ -87,15 +87,15 @@ Array Model::addArray(const char* name, Role role, Axes axes, const Draw& draw) 
     array.matrix_ = arrays_++;
     array.values_ = trial_.matrices[array.matrix_].initial;
     for (const Axis& axis : axes) array.layout_.addAxis(axis.extent);
-    for (const Flaw* flaw : flaws_)
-        if (flaw->distorts(array.matrix_)) flaw->distort(array.layout_, sizes_);
+    for (const Form* form : forms_)
+        if (form->distorts(array.matrix_)) form->distort(array.layout_, sizes_);
     return array;
 }
 
 bool Model::makes(const char* id, const char* message) {
     const int number = mistakes_++;
     if (declaring_) declaring_->knownMistakes.push_back({id, message});
-    return std::any_of(flaws_.begin(), flaws_.end(), [&](auto* f) { return f->known == number; });
+    return std::any_of(forms_.begin(), forms_.end(), [&](auto* f) { return f->known == number; });
 }
 
 bool Model::makes(KnownMistake& mistake) {
@@ -134,10 +134,10 @@ void Model::declare(Trial& trial, Random* random) {
     trial.exercise->model(model);
 }
 
-Model::Footprint Model::compute(const Trial& trial, std::span<const Flaw* const> flaws,
+Model::Footprint Model::compute(const Trial& trial, std::span<const Form* const> forms,
                                 std::optional<int> only, const Receiver& receive) {
     Model model(trial);
-    model.flaws_ = flaws;
+    model.forms_ = forms;
     model.only_ = only;
     model.receive_ = &receive;
     trial.exercise->model(model);

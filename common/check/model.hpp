@@ -1,6 +1,6 @@
 // A model is an exercise written so that it can be made to go wrong; docs/checks.md shows one. The
 // checker runs it with each mistake switched on, and with each pair, to find those that give the
-// student's very numbers. Slips of indexing need no code: flaws.hpp derives them from the axes.
+// student's very numbers. Mistakes of indexing need no code: forms.hpp derives them from the axes.
 #pragma once
 
 #include <array>
@@ -10,7 +10,7 @@
 #include <span>
 #include <type_traits>
 
-#include "check/flaws.hpp"
+#include "check/forms.hpp"
 #include "check/trial.hpp"
 #include "core/random.hpp"
 
@@ -134,13 +134,13 @@ public:
     // Runs the trial's model to list its sizes, arrays and mistakes, and to draw its inputs.
     static void declare(Trial& trial, Random* random);
 
-    // Runs it with `flaws`, for one result or for all, until `receive` returns false.
+    // Runs it with `forms`, for one result or for all, until `receive` returns false.
     using Receiver = std::function<bool(const Store&)>;
     struct Footprint {
         std::vector<Stray> strays;
         std::int64_t reads = 0;
     };
-    static Footprint compute(const Trial& trial, std::span<const Flaw* const> flaws,
+    static Footprint compute(const Trial& trial, std::span<const Form* const> forms,
                              std::optional<int> only, const Receiver& receive);
 
 private:
@@ -156,13 +156,13 @@ private:
     Trial* declaring_ = nullptr;  // the same trial, on the run that declares
     Random* random_ = nullptr;
 
-    std::span<const Flaw* const> flaws_;
+    std::span<const Form* const> forms_;
     std::optional<int> only_;
     const Receiver* receive_ = nullptr;
     bool stopped_ = false;
     Footprint footprint_;
 
-    std::vector<int> sizes_;  // as the flaws have left them
+    std::vector<int> sizes_;  // as the forms have left them
     int arrays_ = 0;
     int mistakes_ = 0;
 };

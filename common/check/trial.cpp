@@ -81,7 +81,7 @@ bool Trial::hasErrors() const {
 }
 
 bool Trial::passed() const {
-    return returned() && !hasErrors() && brokenRules.empty() &&
+    return returned() && !hasErrors() && mistakes.empty() &&
            std::all_of(matrices.begin(), matrices.end(),
                        [](const Matrix& matrix) { return matrix.isRight(); });
 }

@@ -70,7 +70,7 @@ struct Observation {
     std::vector<std::string> calls;
     std::string printed;
 
-    std::vector<Mistake> brokenRules;  // each fails the trial
+    std::vector<Mistake> mistakes;  // each fails the trial
     std::vector<Mistake> warnings;
 };
 

@@ -44,7 +44,7 @@ void requireKernels(Trial& trial) {
         }
     }
     if (copied > stores)
-        trial.brokenRules.push_back(
+        trial.mistakes.push_back(
             {"no-kernel",
              "No kernel wrote the output: it was filled from the host. This exercise "
              "is to be done on the device."});
@@ -58,16 +58,16 @@ void applyRules(Trial& trial, const Runner& runner) {
         const auto changed = [](Writer writer) { return writer != Writer::None; };
         if (!matrix.isResult() &&
             std::any_of(matrix.writers.begin(), matrix.writers.end(), changed))
-            trial.brokenRules.push_back(
+            trial.mistakes.push_back(
                 {"input-overwritten",
                  fmt::format("`{}` is an input, and it was written to.", matrix.name)});
     }
     reviewCalls(trial);
     if (runner.onGpu) return;  // only the simulator sees launches
     if (exercise.runs == Runs::InKernels) requireKernels(trial);
-    if (exercise.runs != Runs::OnHost && trial.launches.empty() && trial.brokenRules.empty() &&
+    if (exercise.runs != Runs::OnHost && trial.launches.empty() && trial.mistakes.empty() &&
         !trial.hasErrors())
-        trial.brokenRules.push_back({"no-kernel", "No kernel was launched."});
+        trial.mistakes.push_back({"no-kernel", "No kernel was launched."});
 }
 
 bool endsTheCheck(const Trial& trial) { return trial.isNoAttempt() || trial.found(Kind::timeout); }
@@ -125,9 +125,9 @@ void callTwice(const Definition& exercise, const Runner& runner, std::vector<Tri
     Trial& second = pair.back();
     applyRules(second, runner);
     if (second.passed()) return;
-    second.brokenRules = {{"state-between-calls",
-                           "It works in a first call and fails in a second, with other data: "
-                           "something static or global is kept from one call to the next."}};
+    second.mistakes = {{"state-between-calls",
+                        "It works in a first call and fails in a second, with other data: "
+                        "something static or global is kept from one call to the next."}};
     trials.push_back(second);
 }
 
@@ -171,7 +171,7 @@ Verdict judge(const Definition& exercise, const Runner& runner) {
     verdict.status = passed ? "pass" : "fail";
     verdict.shown = passed ? std::min<std::size_t>(1, trials.size() - 1) : smallestFailure(trials);
     if (rightAlone) {
-        verdict.mistakes = trials[verdict.shown].brokenRules;
+        verdict.mistakes = trials[verdict.shown].mistakes;
         return verdict;
     }
 

@@ -89,7 +89,7 @@ def lenet(program):
 
 @pytest.fixture(scope="session")
 def check(backend, tmp_path_factory):
-    """check("conv2d", source, seed=1) -> Result, for an answer given as text or bytes."""
+    """check("conv2d", source, seed=1) -> Verdict, for an answer given as text or bytes."""
     toolchain = checking.prepare(catalogue.labs(), backend, cores.count())
 
     def check_source(name, source, seed=1):

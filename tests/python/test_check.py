@@ -6,9 +6,9 @@ import re
 import pytest
 
 from lenet_labs import catalogue, paths
-from lenet_labs.checking import Result, report
+from lenet_labs.checking import Verdict, report
 from lenet_labs.checking.finding import Finding
-from lenet_labs.grading import verdict
+from lenet_labs.grading import feedback
 from lenet_labs.workspace import contents, writing
 
 EXERCISES = pytest.mark.parametrize("exercise", catalogue.exercises(), ids=lambda each: each.name)
@@ -157,7 +157,7 @@ def test_no_number_of_warnings_hides_an_error(check):
     result = check("tanh", edited("tanh", (launch, warnings + late_error + launch)))
     assert result.status == "fail"
     assert "is a null pointer" in report.render(result)
-    assert [remark["severity"] for remark in verdict.of(result).remarks].count("error") == 1
+    assert [remark["severity"] for remark in feedback.of(result).remarks].count("error") == 1
 
 
 def leaving_report(text):
@@ -192,8 +192,8 @@ def test_a_report_that_is_missing_or_damaged_fails(check, text):
 def test_a_finding_may_hold_anything(junk):
     fields = ("kind", "severity", "file", "line", "summary", "circumstances", "cause", "case")
     finding = Finding.parse(dict.fromkeys(fields, junk), TANH.path)
-    result = Result("tanh", "fail", TANH.path, 1, "the simulator", findings=[finding])
-    kept = verdict.of(result)
+    result = Verdict("tanh", "fail", TANH.path, 1, "the simulator", findings=[finding])
+    kept = feedback.of(result)
     assert (finding.severity, finding.line) == ("error", 0)
     assert "\033" not in kept.text + kept.remarks[0]["message"]
     assert len(kept.text.splitlines()) <= 30

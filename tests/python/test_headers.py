@@ -14,11 +14,12 @@ from lenet_labs import answers, catalogue
 from lenet_labs.workspace import writing
 
 FOLDER = ADD_CPU.relative_path.parent
+CALL = "add(M1, M2, Mout, n, p);"
+LOOP = f"void add(float* M1, float* M2, float* Mout, int n, int p) {{ {ADD} }}"
 ANSWER = {
-    f"{ADD_CPU.relative_path}": '#include "mine.h"\n'
-    + classroom.adding("add(M1, M2, Mout, n, p);"),
+    f"{ADD_CPU.relative_path}": '#include "mine.h"\n' + classroom.adding(CALL),
     f"{FOLDER}/mine.h": '#pragma once\n#include "../../shared/loop.cuh"\n',
-    "labs/shared/loop.cuh": f"void add(float* M1, float* M2, float* Mout, int n, int p) {{ {ADD} }}",
+    "labs/shared/loop.cuh": LOOP,
 }
 
 
@@ -63,9 +64,7 @@ def test_what_is_submitted_earns_the_marks(sandbox, lab, student, workspace, tmp
     packed = set(zipfile.ZipFile(workspace / "submission.zip").namelist())
     assert packed >= set(ANSWER) and f"{FOLDER}/unused.h" not in packed
 
-    wrong = ANSWER | {
-        "labs/shared/loop.cuh": ANSWER["labs/shared/loop.cuh"].replace("+ M2", "- M2")
-    }
+    wrong = ANSWER | {"labs/shared/loop.cuh": LOOP.replace("+ M2", "- M2")}
     flat = {Path(name).name: text for name, text in ANSWER.items()}
     students = {"Zipped": ANSWER, "Wrong": wrong, "Flat": flat}
     lab("grade", classroom.as_folder(tmp_path / "class", students), "-o", tmp_path / "out")

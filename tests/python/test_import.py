@@ -10,7 +10,7 @@ import pytest
 
 import keras_files as keras
 from keras_files import conv, dense, layer, nested, pool
-from lenet_labs import build, cli, paths, safetensors_file
+from lenet_labs import cli, paths, programs, safetensors_file
 
 DIGITS = paths.ASSETS / "digits"
 BYTES = np.fromfile(DIGITS / "t10k-images-idx3-ubyte", np.uint8, offset=16).reshape(-1, 28, 28, 1)
@@ -88,7 +88,7 @@ STATED = {
 def lab_import(program, tmp_path, capsys, monkeypatch):
     """Runs the command in this process, which spares each test a start and a look at the build."""
     executable = program("lab03_lenet")
-    monkeypatch.setattr(build, "program", lambda *_: executable)
+    monkeypatch.setattr(programs, "get", lambda *_: executable)
     monkeypatch.setattr("lenet_labs.mnist.find", lambda: None)
 
     def run(source, *options, status=0):

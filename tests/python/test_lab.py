@@ -30,7 +30,7 @@ def test_each_command_has_help(lab, command):
         (["run", "lenet", "eval", "--weights", "my model.h5"], "import 'my model.h5' -o"),
         (["run", "lenet", "eval", "--weights=a.keras"], "import a.keras -o"),
         (["--backend", "opencl", "run", "matrix"], "auto, cuda, sim"),
-        (["reset", "conv2d"], "this is the course, with its solutions"),
+        (["reset", "conv2d"], "this is the course itself"),
         (["plot", "absent.json"], "absent.json: No such file"),
     ],
 )

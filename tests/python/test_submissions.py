@@ -57,7 +57,7 @@ def test_each_form_gives_the_same_class(tmp_path, form):
 )
 def test_an_exercise_is_found_however_it_is_named(sent, path):
     found = sent({path: "// é\r\n".encode("latin-1")})
-    assert found.sources == {"conv2d": (path, "// é\n")}
+    assert found.sources == {"conv2d": (path, "// é\n", ())}
     assert found.notes == []
 
 

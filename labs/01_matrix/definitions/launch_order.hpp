@@ -13,7 +13,7 @@ inline void reviewLaunchOrder(Trial& trial) {
         return launch.grid == block && launch.block != block;
     };
     if (block[0] != block[1] && std::any_of(trial.launches.begin(), trial.launches.end(), swapped))
-        trial.brokenRules.push_back(
+        trial.mistakes.push_back(
             {"launch-arguments-swapped",
              "The block is given where the grid belongs. The order is <<<grid, block>>>."});
 }

@@ -16,7 +16,7 @@ void model(Model& m) {
                [](int, int) { return 0.0; });
 }
 
-std::optional<Mistake> flawInSpread(const std::vector<float>& values) {
+std::optional<Mistake> mistakeInSpread(const std::vector<float>& values) {
     const auto [low, high] = std::minmax_element(values.begin(), values.end());
     const std::set<float> distinct(values.begin(), values.end());
     const auto isWhole = [](float value) { return value == std::trunc(value); };
@@ -49,12 +49,12 @@ void review(Trial& trial) {
     const Matrix& first = trial.matrices[0];
     const bool written = std::count(first.writers.begin(), first.writers.end(), Writer::None) == 0;
     if (!written || first.size() < 1000) return;
-    if (const std::optional<Mistake> flaw = flawInSpread(first.obtained))
-        trial.brokenRules.push_back(*flaw);
+    if (const std::optional<Mistake> mistake = mistakeInSpread(first.obtained))
+        trial.mistakes.push_back(*mistake);
     if (std::set<float>(first.obtained.begin(), first.obtained.end()).size() == 1) return;
     if (trial.matrices[1].obtained == first.obtained ||
         trial.matrices[1].obtained == trial.matrices[2].obtained)
-        trial.brokenRules.push_back(
+        trial.mistakes.push_back(
             {"reseeded",
              "Two \"random\" matrices come out equal, because srand is called at every "
              "initialisation. The program seeds once; leave it out of MatrixInit."});

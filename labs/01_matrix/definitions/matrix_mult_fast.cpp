@@ -4,11 +4,11 @@
 namespace lab::check::matrix_mult_fast {
 void review(Trial& trial) {
     requireSharedTiles(trial);
-    if (!showsReuse(trial) || !trial.brokenRules.empty()) return;
+    if (!showsReuse(trial) || !trial.mistakes.empty()) return;
     const Launch total = totalOf(trial);
     const double loadsPerProduct = total.sharedLoads / productsIn(trial);
     if (loadsPerProduct > 1.5)
-        trial.brokenRules.push_back(
+        trial.mistakes.push_back(
             {"no-register-tiles",
              fmt::format("Nothing is reused in registers: each product costs {:.2f} loads from "
                          "shared memory. Give each thread a square of results.",

@@ -70,14 +70,14 @@ void review(Trial& trial) {
     };
     if (hasShape(n, p)) return;
     if (printed.lines.empty())
-        trial.brokenRules.push_back({"no-decimals",
-                                     "No number with a decimal is printed. A float "
-                                     "needs a format such as %7.3f."});
+        trial.mistakes.push_back({"no-decimals",
+                                  "No number with a decimal is printed. A float "
+                                  "needs a format such as %7.3f."});
     else if (hasShape(p, n))
-        trial.brokenRules.push_back(
+        trial.mistakes.push_back(
             {"rows-and-columns", "It prints p lines of n numbers. Rows and columns are confused."});
     else
-        trial.brokenRules.push_back(
+        trial.mistakes.push_back(
             {"wrong-layout",
              fmt::format("It should print {} lines of {} numbers, and prints {}, the first with "
                          "{}. Check the loops' bounds, the spaces, and where a line ends.",

@@ -89,7 +89,7 @@ inline void requireSharedTiles(Trial& trial) {
     const Launch total = totalOf(trial);
     const double loadsPerProduct = total.globalLoads / productsIn(trial);
     if (showsReuse(trial) && (loadsPerProduct > 0.6 || total.sharedLoads == 0))
-        trial.brokenRules.push_back(
+        trial.mistakes.push_back(
             {"no-reuse",
              fmt::format(
                  "Nothing is reused through shared memory. The kernel makes {:.2f} global "

@@ -26,7 +26,7 @@ void review(Trial& trial) {
     result.tolerance = 0.02 * trial.parameter("launch ms");
     const auto near = [&](double value) { return std::abs(ratio / value - 1) < 0.02; };
     const auto broken = [&](const char* id, const char* message) {
-        trial.brokenRules.push_back({id, message});
+        trial.mistakes.push_back({id, message});
     };
     if (near(1)) return;
     if (trial.found(Kind::unsynchronizedTiming, Reason::badEvent))

@@ -15,7 +15,7 @@ void review(Trial& trial) {
     const auto pixels = static_cast<double>(trial.resultCells());
     const double products = pixels * std::pow(trial.size("kernelSize"), 2);
     if (shared == 0 || global > (constant == 0 ? 1.5 : 0.5) * products)
-        trial.brokenRules.push_back(
+        trial.mistakes.push_back(
             {"no-reuse",
              fmt::format("The image is not reused through shared memory. Each output pixel "
                          "costs {:.0f} global loads, and with a shared patch it costs about 2.",

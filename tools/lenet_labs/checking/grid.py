@@ -3,7 +3,7 @@
 import math
 
 from lenet_labs import terminal
-from lenet_labs.checking.result import RIGHT, UNWRITTEN, WRONG, Matrix
+from lenet_labs.checking.verdict import RIGHT, UNWRITTEN, WRONG, Matrix
 
 ROWS, COLUMNS = 4, 5
 CELL = 9

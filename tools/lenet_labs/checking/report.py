@@ -1,11 +1,11 @@
-"""A check's result as text: the cause, then the evidence, then what to do. It fits one screen."""
+"""A check's verdict as text: the cause, then the evidence, then what to do. It fits one screen."""
 
 import textwrap
 
 from lenet_labs import files, paths, terminal
 from lenet_labs.checking import grid
 from lenet_labs.checking.finding import Finding
-from lenet_labs.checking.result import Result
+from lenet_labs.checking.verdict import Verdict
 
 WIDTH = 100
 MOST_SHOWN = 3  # of errors, findings or mistakes
@@ -19,28 +19,28 @@ _HEADINGS: dict[str, tuple[str, terminal.Style]] = {
 }
 
 
-def render(result: Result, *, colour: bool = False) -> str:
-    word, style = _HEADINGS[result.status]
-    heading = f"{result.name}  {terminal.paint(word, style) if colour else word}"
-    where = paths.display(result.file)
-    source = files.read_text(result.file).split("\n") if result.file.is_file() else []
-    warnings = _findings(result, source, "warning")
-    warnings += [_wrap(f"Warning: {warning.message}") for warning in result.warnings]
+def render(verdict: Verdict, *, colour: bool = False) -> str:
+    word, style = _HEADINGS[verdict.status]
+    heading = f"{verdict.name}  {terminal.paint(word, style) if colour else word}"
+    where = paths.display(verdict.file)
+    source = files.read_text(verdict.file).split("\n") if verdict.file.is_file() else []
+    warnings = _findings(verdict, source, "warning")
+    warnings += [_wrap(f"Warning: {warning.message}") for warning in verdict.warnings]
 
-    if result.status == "todo":
+    if verdict.status == "todo":
         return f"{heading}  {where}"
-    if result.status == "pass":
-        count = terminal.plural(len(result.cases), "case")
-        return _join(f"{heading}  {where}, {count} on {result.device}", warnings)
-    if result.status == "build-error":
-        return _join(f"{heading}  {where}", _compile_errors(result, source))
+    if verdict.status == "pass":
+        count = terminal.plural(len(verdict.cases), "case")
+        return _join(f"{heading}  {where}, {count} on {verdict.device}", warnings)
+    if verdict.status == "build-error":
+        return _join(f"{heading}  {where}", _compile_errors(verdict, source))
     return _join(
-        f"{heading}  {result.case}, seed {result.seed}\n  Checked {where} on {result.device}",
+        f"{heading}  {verdict.case}, seed {verdict.seed}\n  Checked {where} on {verdict.device}",
         [
-            *(_findings(result, source, "error") or _findings(result, source, "warning")[:1]),
-            _mistakes(result),
-            _evidence(result, colour),
-            _printed(result),
+            *(_findings(verdict, source, "error") or _findings(verdict, source, "warning")[:1]),
+            _mistakes(verdict),
+            _evidence(verdict, colour),
+            _printed(verdict),
         ],
     )
 
@@ -72,10 +72,10 @@ def _cite(name: str, line: int, message: str, source: list[str]) -> list[str]:
     return [*_wrap(f"{name}:{line}  {message}"), *quoted]
 
 
-def _compile_errors(result: Result, source: list[str]) -> list[list[str]]:
-    errors = result.compile_errors
+def _compile_errors(verdict: Verdict, source: list[str]) -> list[list[str]]:
+    errors = verdict.compile_errors
     shown = [
-        _cite(result.file.name, error.line, error.message, source) for error in errors[:MOST_SHOWN]
+        _cite(verdict.file.name, error.line, error.message, source) for error in errors[:MOST_SHOWN]
     ]
     return [
         *shown,
@@ -83,45 +83,47 @@ def _compile_errors(result: Result, source: list[str]) -> list[list[str]]:
     ]
 
 
-def _findings(result: Result, source: list[str], severity: str) -> list[list[str]]:
-    chosen = [finding for finding in result.findings if finding.severity == severity]
-    return [_finding(finding, result, source) for finding in chosen[:MOST_SHOWN]]
+def _findings(verdict: Verdict, source: list[str], severity: str) -> list[list[str]]:
+    chosen = [finding for finding in verdict.findings if finding.severity == severity]
+    return [_finding(finding, verdict, source) for finding in chosen[:MOST_SHOWN]]
 
 
-def _finding(finding: Finding, result: Result, source: list[str]) -> list[str]:
+def _finding(finding: Finding, verdict: Verdict, source: list[str]) -> list[str]:
     is_error = finding.severity == "error"
-    is_named = is_error and bool(result.mistakes)  # the mistake gives the advice
+    is_named = is_error and bool(verdict.mistakes)  # the mistake gives the advice
     name = finding.file.name
     summary = finding.summary if is_error else f"warning: {finding.summary}"
     return [
-        *_cite(name, finding.line, summary, source if name == result.file.name else []),
-        *_wrap(finding.details(result.case, with_advice=not is_named), "    "),
+        *_cite(name, finding.line, summary, source if name == verdict.file.name else []),
+        *_wrap(finding.details(verdict.case, with_advice=not is_named), "    "),
     ]
 
 
-def _mistakes(result: Result) -> list[str]:
+def _mistakes(verdict: Verdict) -> list[str]:
     labels = ["Likely mistake", *["Also"] * MOST_SHOWN]
     return [
         line
-        for label, mistake in zip(labels, result.mistakes, strict=False)
+        for label, mistake in zip(labels, verdict.mistakes, strict=False)
         for line in _wrap(f"{label}: {mistake.message}")
     ]
 
 
-def _evidence(result: Result, colour: bool) -> list[str]:
-    drawn = next(filter(None, (grid.draw(matrix, colour=colour) for matrix in result.matrices)), [])
+def _evidence(verdict: Verdict, colour: bool) -> list[str]:
+    drawn = next(
+        filter(None, (grid.draw(matrix, colour=colour) for matrix in verdict.matrices)), []
+    )
     lines = [*drawn, grid.LEGEND, ""] if drawn else []
-    lines += [line for fact in result.evidence for line in _wrap(fact)]
-    passed = [case.sizes for case in result.cases if case.passed]
+    lines += [line for fact in verdict.evidence for line in _wrap(fact)]
+    passed = [case.sizes for case in verdict.cases if case.passed]
     if passed:
-        own = "the lab's own size: " if result.own_size_passed else ""
+        own = "the lab's own size: " if verdict.own_size_passed else ""
         lines += _wrap(
-            f"It passes {len(passed)} of {len(result.cases)} cases, such as {own}{passed[0]}."
+            f"It passes {len(passed)} of {len(verdict.cases)} cases, such as {own}{passed[0]}."
         )
     return lines
 
 
-def _printed(result: Result) -> list[str]:
-    lines = result.printed.splitlines()
+def _printed(verdict: Verdict) -> list[str]:
+    lines = verdict.printed.splitlines()
     shown = [f"  | {_text(line)}"[: WIDTH - 2] for line in lines[:MOST_PRINTED_LINES]]
     return ["It printed:", *shown, *["  | ..."] * (len(lines) > len(shown))] if shown else []

@@ -13,7 +13,7 @@ from typing import Any
 from lenet_labs import answers, backends, catalogue, gpu, kit
 from lenet_labs.catalogue import Exercise, Lab
 from lenet_labs.checking.finding import Finding
-from lenet_labs.checking.result import Case, Matrix, Mistake, Result
+from lenet_labs.checking.verdict import Case, Matrix, Mistake, Verdict
 from lenet_labs.compiler import Compiler, Sandbox
 from lenet_labs.compiler_output import CompileError
 from lenet_labs.errors import UserError
@@ -61,20 +61,20 @@ def check_exercise(
     seed: int,
     scratch: Path,
     sandbox: Sandbox = list,
-) -> Result:
+) -> Verdict:
     """Checks `source` as an answer to `exercise`. It writes only in the folder `scratch`.
 
     Trouble with the computer, and not with the answer, raises UserError and gives no verdict.
     """
     job = _Job(toolchain, exercise, source.absolute(), seed, scratch.absolute(), sandbox)
-    result = job.run(toolchain.sim, SIMULATOR)
-    if result.status == "pass" and toolchain.cuda:
+    verdict = job.run(toolchain.sim, SIMULATOR)
+    if verdict.status == "pass" and toolchain.cuda:
         on_gpu = job.run(toolchain.cuda, gpu.name() or "the GPU")
-        both = dataclasses.replace(result, device=f"{SIMULATOR} and {on_gpu.device}")
-        result = both if on_gpu.status == "pass" else on_gpu
-    if result.status != "pass":
+        both = dataclasses.replace(verdict, device=f"{SIMULATOR} and {on_gpu.device}")
+        verdict = both if on_gpu.status == "pass" else on_gpu
+    if verdict.status != "pass":
         _require_room(scratch)
-    return result
+    return verdict
 
 
 def _require_room(folder: Path) -> None:
@@ -99,8 +99,8 @@ class _Job:
     scratch: Path
     sandbox: Sandbox
 
-    def run(self, compiler: Compiler, device: str) -> Result:
-        result = Result(self.exercise.name, "build-error", self.source, self.seed, device)
+    def run(self, compiler: Compiler, device: str) -> Verdict:
+        verdict = Verdict(self.exercise.name, "build-error", self.source, self.seed, device)
         if not self.source.is_file():
             errors = [CompileError(0, "the file is missing")]
         else:
@@ -108,8 +108,8 @@ class _Job:
             compiled = self.scratch / f"{compiler.mode}.so"
             errors = compiler.compile(self.exercise, answer, compiled, self.sandbox)
         if errors:
-            return dataclasses.replace(result, compile_errors=errors)
-        return self._with_verdict(result, self._judge(compiler, compiled))
+            return dataclasses.replace(verdict, compile_errors=errors)
+        return self._with_judgement(verdict, self._judge(compiler, compiled))
 
     def _judge(self, compiler: Compiler, compiled: Path) -> dict[str, Any]:
         lab = catalogue.lab_of(self.exercise)
@@ -122,20 +122,20 @@ class _Job:
         if done.returncode != 0:
             cause = done.stderr.decode(errors="replace").strip() or f"status {done.returncode}"
             raise UserError(f"the check of {self.exercise.name} could not finish: {cause}")
-        verdict: dict[str, Any] = json.loads(done.stdout)
-        return verdict
+        judged: dict[str, Any] = json.loads(done.stdout)
+        return judged
 
-    def _with_verdict(self, result: Result, verdict: dict[str, Any]) -> Result:
+    def _with_judgement(self, verdict: Verdict, judged: dict[str, Any]) -> Verdict:
         return dataclasses.replace(
-            result,
-            status=verdict["status"],
-            compile_errors=[CompileError(0, each) for each in verdict["link_errors"]],
-            mistakes=[Mistake(**entry) for entry in verdict["mistakes"]],
-            warnings=[Mistake(**entry) for entry in verdict["warnings"]],
-            findings=[Finding.parse(entry, self.source) for entry in verdict.get("findings", [])],
-            evidence=verdict["evidence"],
-            cases=[Case(**entry) for entry in verdict.get("cases", [])],
-            case=verdict.get("case", ""),
-            matrices=[Matrix(**entry) for entry in verdict.get("matrices", [])],
-            printed=verdict.get("printed", ""),
+            verdict,
+            status=judged["status"],
+            compile_errors=[CompileError(0, each) for each in judged["link_errors"]],
+            mistakes=[Mistake(**entry) for entry in judged["mistakes"]],
+            warnings=[Mistake(**entry) for entry in judged["warnings"]],
+            findings=[Finding.parse(entry, self.source) for entry in judged.get("findings", [])],
+            evidence=judged["evidence"],
+            cases=[Case(**entry) for entry in judged.get("cases", [])],
+            case=judged.get("case", ""),
+            matrices=[Matrix(**entry) for entry in judged.get("matrices", [])],
+            printed=judged.get("printed", ""),
         )

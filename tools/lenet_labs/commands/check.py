@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lenet_labs import backends, catalogue, checking, cores, files, paths, progress, terminal
 from lenet_labs.catalogue import Exercise
-from lenet_labs.checking import Result, report
+from lenet_labs.checking import Verdict, report
 from lenet_labs.errors import SUCCESS, WORK_IS_WRONG, UserError
 from lenet_labs.workspace import editor
 
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("names", nargs="*", metavar="EXERCISE|LAB")
     add("--seed", type=int, default=1, help="the seed of the random inputs (default: 1)")
-    add("--json", type=Path, metavar="FILE", help="also write the results here")
+    add("--json", type=Path, metavar="FILE", help="also write the verdicts here")
     add(
         "--file",
         type=Path,
@@ -51,9 +51,9 @@ def validate(args: argparse.Namespace, exercises: list[Exercise]) -> None:
         files.check_output(args.json)
 
 
-def what_next(results: list[Result]) -> str:
+def what_next(verdicts: list[Verdict]) -> str:
     lab = paths.command_name()
-    unfinished = next((result for result in results if result.status != "pass"), None)
+    unfinished = next((verdict for verdict in verdicts if verdict.status != "pass"), None)
     if unfinished is None:
         following = progress.next_unfinished() if paths.in_workspace() else None
         return (
@@ -79,26 +79,26 @@ def run(args: argparse.Namespace) -> int:
     elif not args.file:
         terminal.note("This is the course's own copy. `start DIR` makes a workspace for a student.")
 
-    def check(exercise: Exercise) -> Result:
+    def check(exercise: Exercise) -> Verdict:
         with tempfile.TemporaryDirectory(prefix="lenet-check-") as scratch:
             source = args.file or exercise.path
             return checking.check_exercise(toolchain, exercise, source, args.seed, Path(scratch))
 
-    results = []
-    for exercise, result in zip(exercises, cores.share(check, exercises), strict=True):
-        text = report.render(result, colour=True)
+    verdicts = []
+    for exercise, verdict in zip(exercises, cores.share(check, exercises), strict=True):
+        text = report.render(verdict, colour=True)
         print(text, end="\n\n" if "\n" in text else "\n", flush=True)
         if not args.file:
-            progress.record(exercise, result.status)
-        results.append(result)
+            progress.record(exercise, verdict.status)
+        verdicts.append(verdict)
 
-    passed = sum(result.status == "pass" for result in results)
-    if len(results) > 1:
-        print(f"{passed} of {len(results)} exercises pass.")
-    if advice := what_next(results):
+    passed = sum(verdict.status == "pass" for verdict in verdicts)
+    if len(verdicts) > 1:
+        print(f"{passed} of {len(verdicts)} exercises pass.")
+    if advice := what_next(verdicts):
         print(advice)
     if args.json:
         files.write_json(
-            args.json, {"format": FORMAT, "exercises": [each.to_json() for each in results]}
+            args.json, {"format": FORMAT, "exercises": [each.to_json() for each in verdicts]}
         )
-    return SUCCESS if passed == len(results) else WORK_IS_WRONG
+    return SUCCESS if passed == len(verdicts) else WORK_IS_WRONG

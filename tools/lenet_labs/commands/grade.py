@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from lenet_labs import cores, files, paths, terminal
 from lenet_labs.errors import SUCCESS, UserError
 from lenet_labs.grading import examiner, gradescope, roster, scheme
-from lenet_labs.grading.marking import Marked, Marker
+from lenet_labs.grading.marking import Grader, Marked
 from lenet_labs.grading.pages import ClassBook
 
 
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def troubles_of(student: Marked) -> list[str]:
     return [
-        terminal.printable(f"{student.name}, {mark.exercise.name}: {mark.verdict.text}")
+        terminal.printable(f"{student.name}, {mark.exercise.name}: {mark.feedback.text}")
         for mark in student.unchecked
     ]
 
@@ -59,9 +59,9 @@ def grade_class(args: argparse.Namespace, marking: scheme.Scheme) -> None:
     troubles = []
     with roster.students_in(args.submissions, args.output) as students:
         cache = args.output / ".cache"
-        marker = Marker(marking, cache, jobs=args.jobs, sandboxed=not args.no_sandbox)
+        grader = Grader(marking, cache, jobs=args.jobs, sandboxed=not args.no_sandbox)
         files.check_output(args.output / "grades.csv")
-        for student in marker.mark(students):
+        for student in grader.mark(students):
             book.add(student)
             notes = student.submission.notes
             remark = f"  ({terminal.plural(len(notes), 'note')})" if notes else ""
@@ -77,8 +77,8 @@ def grade_class(args: argparse.Namespace, marking: scheme.Scheme) -> None:
 def grade_for_gradescope(args: argparse.Namespace, marking: scheme.Scheme) -> None:
     files.check_output(args.output)
     with TemporaryDirectory() as cache:
-        marker = Marker(marking, Path(cache), jobs=args.jobs, sandboxed=not args.no_sandbox)
-        (student,) = marker.mark([roster.one_student(args.submissions)])
+        grader = Grader(marking, Path(cache), jobs=args.jobs, sandboxed=not args.no_sandbox)
+        (student,) = grader.mark([roster.one_student(args.submissions)])
     require_none(troubles_of(student), "no results were written")
     files.write_json(args.output, gradescope.results(student))
 

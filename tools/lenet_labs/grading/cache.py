@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from lenet_labs import files, kit, paths
-from lenet_labs.grading.verdict import Verdict
+from lenet_labs.grading.feedback import Feedback
 
 FORMAT = 1
 
@@ -31,12 +31,12 @@ class Cache:
     def __contains__(self, key: str) -> bool:
         return self._path(key).exists()
 
-    def __getitem__(self, key: str) -> Verdict:
-        return Verdict(**files.read_versioned(self._path(key), FORMAT)["verdict"])
+    def __getitem__(self, key: str) -> Feedback:
+        return Feedback(**files.read_versioned(self._path(key), FORMAT)["verdict"])
 
-    def __setitem__(self, key: str, verdict: Verdict) -> None:
+    def __setitem__(self, key: str, feedback: Feedback) -> None:
         files.write_atomically(
-            self._path(key), json.dumps({"format": FORMAT, "verdict": asdict(verdict)})
+            self._path(key), json.dumps({"format": FORMAT, "verdict": asdict(feedback)})
         )
 
     def _path(self, key: str) -> Path:

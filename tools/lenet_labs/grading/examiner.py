@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 from lenet_labs import bubblewrap, checking, files, paths, prerequisites
 from lenet_labs.catalogue import Exercise
 from lenet_labs.errors import UserError
-from lenet_labs.grading import verdict
+from lenet_labs.grading import feedback
+from lenet_labs.grading.feedback import Feedback
 from lenet_labs.grading.submission import Headers
-from lenet_labs.grading.verdict import Verdict
 from lenet_labs.grading.watchdog import LimitError, Watchdog
 
 KEPT_VARIABLES = ("PATH", "CXX", "LD_LIBRARY_PATH")
@@ -32,7 +32,7 @@ class Examiner:
     seed: int
     sandboxed: bool
 
-    def examine(self, exercise: Exercise, text: str, headers: Headers = ()) -> Verdict:
+    def examine(self, exercise: Exercise, text: str, headers: Headers = ()) -> Feedback:
         """If the trouble is not the answer's, such as a full disk, the status is UNCHECKED."""
         try:
             with TemporaryDirectory(prefix="lenet-labs-", ignore_cleanup_errors=True) as folder:
@@ -40,19 +40,19 @@ class Examiner:
                     files.write_if_changed(Path(folder, "sent", place), content.encode())
                 return self._check(exercise, Path(folder, "sent"), Path(folder, "scratch"))
         except (UserError, OSError, ValueError) as error:
-            return verdict.unchecked(str(error))
+            return feedback.unchecked(str(error))
 
-    def _check(self, exercise: Exercise, sent: Path, scratch: Path) -> Verdict:
+    def _check(self, exercise: Exercise, sent: Path, scratch: Path) -> Feedback:
         scratch.mkdir()
         source, sandbox = sent / exercise.relative_path, functools.partial(self._confined, scratch)
         try:
             with Watchdog(scratch):
-                result = checking.check_exercise(
+                verdict = checking.check_exercise(
                     self.toolchain, exercise, source, self.seed, scratch, sandbox
                 )
         except LimitError as error:
-            return verdict.stopped(str(error))
-        return verdict.of(result)
+            return feedback.stopped(str(error))
+        return feedback.of(verdict)
 
     def try_on_own_file(self, exercise: Exercise) -> None:
         """A compiler that the sandbox hides must stop the grading, and not give everyone zero."""

@@ -10,7 +10,7 @@ def _test(mark: Mark) -> dict[str, object]:
         "score": mark.points,
         "max_score": mark.out_of,
         "status": "passed" if mark.status == "pass" else "failed",
-        "output": checked + mark.verdict.text,
+        "output": checked + mark.feedback.text,
         "visibility": "visible",
     }
 

@@ -9,26 +9,26 @@ from tempfile import TemporaryDirectory
 
 from lenet_labs import catalogue, checking, terminal
 from lenet_labs.catalogue import Exercise
-from lenet_labs.grading import submission, verdict
+from lenet_labs.grading import feedback, submission
 from lenet_labs.grading.cache import Cache
 from lenet_labs.grading.examiner import Examiner
+from lenet_labs.grading.feedback import Feedback
 from lenet_labs.grading.roster import Student
 from lenet_labs.grading.scheme import Scheme
 from lenet_labs.grading.submission import Source, Submission
-from lenet_labs.grading.verdict import Verdict
 
 
 @dataclass(frozen=True)
 class Mark:
     exercise: Exercise
     source: Source | None
-    verdict: Verdict
+    feedback: Feedback
     points: float
     out_of: float
 
     @property
     def status(self) -> str:
-        return "partial" if self.verdict.status != "pass" and self.points else self.verdict.status
+        return "partial" if self.feedback.status != "pass" and self.points else self.feedback.status
 
 
 @dataclass(frozen=True)
@@ -44,16 +44,16 @@ class Marked:
     @property
     def unchecked(self) -> list[Mark]:
         """Those that have no verdict, through no known fault of the student's."""
-        return [mark for mark in self.marks if mark.status == verdict.UNCHECKED]
+        return [mark for mark in self.marks if mark.status == feedback.UNCHECKED]
 
 
-class Marker:
+class Grader:
     def __init__(self, scheme: Scheme, cache: Path, *, jobs: int, sandboxed: bool) -> None:
         self._scheme = scheme
         self._cache = Cache(cache, (scheme.seed, sandboxed))
         self._jobs = jobs
         self._sandboxed = sandboxed
-        self._unchecked: dict[str, Verdict] = {}  # not cached, so that the next run tries again
+        self._unchecked: dict[str, Feedback] = {}  # not cached, so that the next run tries again
 
     def mark(self, students: Sequence[Student]) -> Iterator[Marked]:
         """Reads every submission, checks each distinct file once, then marks student by student."""
@@ -94,7 +94,7 @@ class Marker:
         examiner = Examiner(checking.prepare(labs, "sim"), self._scheme.seed, self._sandboxed)
         examiner.try_on_own_file(self._scheme.exercises[0])
 
-        def examine(key: str) -> Verdict:
+        def examine(key: str) -> Feedback:
             source: Source = pickle.loads((spool / key).read_bytes())
             return examiner.examine(new[key], source.text, source.headers)
 
@@ -104,14 +104,14 @@ class Marker:
             # Only this thread stores verdicts: after Ctrl-C, those of killed checks are false.
             for future in terminal.track(as_completed(keys), len(keys), "Checking"):
                 found = future.result()
-                store = self._unchecked if found.status == verdict.UNCHECKED else self._cache
+                store = self._unchecked if found.status == feedback.UNCHECKED else self._cache
                 store[keys.pop(future)] = found
         finally:
             pool.shutdown(cancel_futures=True)
 
     def _mark(self, exercise: Exercise, sent: Submission) -> Mark:
         source = sent.sources.get(exercise.name)
-        found = verdict.NO_FILE
+        found = feedback.NO_FILE
         if source:
             key = self._key(exercise, source)
             found = self._unchecked.get(key) or self._cache[key]

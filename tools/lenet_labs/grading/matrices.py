@@ -4,7 +4,7 @@ from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from lenet_labs.checking.result import RIGHT, UNWRITTEN, Matrix, Values
+from lenet_labs.checking.verdict import RIGHT, UNWRITTEN, Matrix, Values
 
 ROWS, COLUMNS = 6, 6  # three such tables fit across a sheet of A4
 

@@ -14,10 +14,10 @@ from markupsafe import Markup
 
 from lenet_labs import files
 from lenet_labs.grading import spreadsheet
+from lenet_labs.grading.feedback import Remark
 from lenet_labs.grading.marking import Mark, Marked
 from lenet_labs.grading.scheme import Scheme
 from lenet_labs.grading.submission import Submission
-from lenet_labs.grading.verdict import Remark
 from lenet_labs.workspace import report
 
 MAX_LISTED_LINES = 150  # of a longer file, only the lines near a remark are shown
@@ -43,10 +43,10 @@ class Line(NamedTuple):
 
 def listing(mark: Mark) -> tuple[list[Line], list[Remark]]:
     """The lines to show, each with its remarks; and the remarks that belong to no line."""
-    remarks = mark.verdict.remarks
+    remarks = mark.feedback.remarks
     texts = mark.source.text.rstrip().split("\n") if mark.source else []
     cited = {remark["line"] for remark in remarks if 0 < remark["line"] <= len(texts)}
-    has_failed = mark.verdict.status in ("fail", "build-error")
+    has_failed = mark.feedback.status in ("fail", "build-error")
     shown = {number + step for number in cited for step in range(-2, 3)}
     if has_failed and (len(texts) <= MAX_LISTED_LINES or not cited):
         shown = set(range(MAX_LISTED_LINES + 1))
@@ -122,7 +122,7 @@ class ClassBook:
         self.rows.append(Row(student.name, page, points, student.total, notes))
         for mark in student.marks:
             self.statuses[mark.exercise.name, mark.status] += 1
-            for cause, example in mark.verdict.causes.items():
+            for cause, example in mark.feedback.causes.items():
                 self.causes[mark.exercise.name, cause] += 1
                 self.examples.setdefault((mark.exercise.name, cause), example)
 

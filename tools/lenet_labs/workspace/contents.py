@@ -85,7 +85,7 @@ def _kit_archive() -> bytes:
     """The kit's source, commands included, as a zip that Python can run. See tools/main.py."""
     packed = _kit()
     for name, content in _read(paths.PACKAGE, COMMANDS).items():
-        if not name.startswith(("course/", "benchmark/")):
+        if not name.startswith("course/"):
             packed[f"tools/lenet_labs/{name}"] = content
     packed["__main__.py"] = packed["tools/main.py"]
     packed["archive-id"] = files.digest(packed).encode()

@@ -39,7 +39,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Result:
+class Verdict:
     name: str
     status: str  # pass, fail, todo or build-error
     file: Path

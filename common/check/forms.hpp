@@ -1,5 +1,5 @@
 // Every way in which an exercise's model can be made to go wrong: the mistakes that it declares
-// itself, and the slips of indexing that any array and any pair of sizes invite.
+// itself, and the mistakes of indexing that any array and any pair of sizes invite.
 #pragma once
 
 #include <algorithm>
@@ -35,8 +35,8 @@ struct Layout {
     }
 };
 
-// It has one of three forms.
-struct Flaw {
+// One way of making a mistake. It is of one of three kinds.
+struct Form {
     Mistake mistake;
 
     int known = -1;  // which of the model's own mistakes
@@ -51,7 +51,7 @@ struct Flaw {
     }
 };
 
-// Likeliest first. Of slips that index alike in all of `trials`, only the first is kept.
-std::vector<Flaw> flawsOf(const std::vector<Trial>& trials);
+// Likeliest first. Of forms that index alike in all of `trials`, only the first is kept.
+std::vector<Form> formsOf(const std::vector<Trial>& trials);
 
 }  // namespace lab::check

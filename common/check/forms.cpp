@@ -1,4 +1,4 @@
-#include "check/flaws.hpp"
+#include "check/forms.hpp"
 
 #include <fmt/core.h>
 
@@ -12,17 +12,17 @@ namespace {
 
 using Sizes = std::vector<int>;
 
-// Lists the slips in indexing one array, or several that share one index.
-class Slips {
+// Lists the mistakes in indexing one array, or several that share one index.
+class IndexMistakes {
 public:
-    Slips(const std::vector<Trial>& trials, const std::vector<int>& matrices,
-          std::vector<Flaw>& flaws)
+    IndexMistakes(const std::vector<Trial>& trials, const std::vector<int>& matrices,
+                  std::vector<Form>& forms)
         : trials_(trials),
           sizes_(trials.front().sizes),
           matrices_(matrices),
           matrix_(trials.front().matrices[matrices.back()]),
           rank_(static_cast<int>(matrix_.shape.size())),
-          flaws_(flaws) {
+          forms_(forms) {
         seen_.insert(signature([](Layout&, const Sizes&) {}));
         for (const int matrix : matrices)
             name_ += fmt::format("{}`{}`", name_.empty() ? "" : " and ",
@@ -182,9 +182,9 @@ private:
         return numbers;
     }
 
-    void add(const char* id, const std::string& message, const decltype(Flaw::distort)& distort) {
+    void add(const char* id, const std::string& message, const decltype(Form::distort)& distort) {
         if (seen_.insert(signature(distort)).second)
-            flaws_.push_back({.mistake = {id, message}, .matrices = matrices_, .distort = distort});
+            forms_.push_back({.mistake = {id, message}, .matrices = matrices_, .distort = distort});
     }
 
     const std::vector<Trial>& trials_;
@@ -193,11 +193,11 @@ private:
     std::string name_;
     const Matrix& matrix_;
     int rank_;
-    std::vector<Flaw>& flaws_;
+    std::vector<Form>& forms_;
     std::set<std::vector<std::int64_t>> seen_;
 };
 
-void addSizeMixUps(const std::vector<NamedSize>& sizes, std::vector<Flaw>& flaws) {
+void addSizeMixUps(const std::vector<NamedSize>& sizes, std::vector<Form>& forms) {
     for (std::size_t a = 0; a < sizes.size(); ++a) {
         for (std::size_t b = 0; b < sizes.size(); ++b) {
             const NamedSize& wanted = sizes[a];
@@ -207,11 +207,11 @@ void addSizeMixUps(const std::vector<NamedSize>& sizes, std::vector<Flaw>& flaws
                 continue;
             const char* id = wanted.isSide ? "rows-and-columns" : "wrong-size";
             const char* aside = wanted.isSide ? " Rows and columns are confused." : "";
-            flaws.push_back({.mistake = {id, fmt::format("{} is used where {} is meant.{}",
+            forms.push_back({.mistake = {id, fmt::format("{} is used where {} is meant.{}",
                                                          taken.name, wanted.name, aside)},
                              .sizeMixUps = {{a, b}}});
             if (a > b) continue;
-            flaws.push_back({.mistake = {id, fmt::format("{} and {} have changed places.{}",
+            forms.push_back({.mistake = {id, fmt::format("{} and {} have changed places.{}",
                                                          wanted.name, taken.name, aside)},
                              .sizeMixUps = {{a, b}, {b, a}}});
         }
@@ -220,23 +220,23 @@ void addSizeMixUps(const std::vector<NamedSize>& sizes, std::vector<Flaw>& flaws
 
 }  // namespace
 
-std::vector<Flaw> flawsOf(const std::vector<Trial>& trials) {
+std::vector<Form> formsOf(const std::vector<Trial>& trials) {
     const Trial& first = trials.front();
-    std::vector<Flaw> flaws;
+    std::vector<Form> forms;
     for (const Mistake& mistake : first.knownMistakes)
-        flaws.push_back({.mistake = mistake, .known = static_cast<int>(flaws.size())});
+        forms.push_back({.mistake = mistake, .known = static_cast<int>(forms.size())});
     std::map<std::vector<Shape>, std::vector<int>> alike;  // arrays, by their shapes in each trial
     for (int matrix = 0; matrix < std::ssize(first.matrices); ++matrix) {
         if (!first.matrices[matrix].indexed) continue;
-        Slips(trials, {matrix}, flaws).addAll();
+        IndexMistakes(trials, {matrix}, forms).addAll();
         std::vector<Shape> shapes;
         for (const Trial& trial : trials) shapes.push_back(trial.matrices[matrix].shape);
         alike[shapes].push_back(matrix);
     }
     for (const auto& [shapes, matrices] : alike)
-        if (matrices.size() > 1) Slips(trials, matrices, flaws).addAll();
-    addSizeMixUps(first.sizes, flaws);
-    return flaws;
+        if (matrices.size() > 1) IndexMistakes(trials, matrices, forms).addAll();
+    addSizeMixUps(first.sizes, forms);
+    return forms;
 }
 
 }  // namespace lab::check

@@ -8,7 +8,7 @@
 namespace lab::check {
 namespace {
 
-struct Symptom {
+struct NamedFinding {
     Kind kind;
     std::optional<Reason> reason;
     const char* mistake;
@@ -17,7 +17,7 @@ struct Symptom {
 constexpr auto kAnyReason = std::nullopt;
 
 // The first row that fits is taken.
-constexpr std::array kSymptoms = std::to_array<Symptom>({
+constexpr std::array kNamedFindings = std::to_array<NamedFinding>({
     {Kind::outOfBounds, Reason::surplusThreads, "missing-guard"},
     {Kind::badLaunch, Reason::emptyGrid, "grid-rounded-down"},
     {Kind::badLaunch, Reason::emptyBlock, "empty-block"},
@@ -79,7 +79,7 @@ std::optional<Mistake> mistakeBehind(const Finding& finding, const Trial& trial)
     // An exercise's cases are small, so it makes no difference which limit stopped it.
     if (finding.kind == Kind::timeout) return mistakeWith("endless-loop", Reason::workLimit);
     if (!finding.reason) return std::nullopt;
-    for (const auto& [kind, reason, mistake] : kSymptoms)
+    for (const auto& [kind, reason, mistake] : kNamedFindings)
         if (kind == finding.kind && (!reason || reason == finding.reason))
             return mistakeWith(mistake, *finding.reason);
     return std::nullopt;
