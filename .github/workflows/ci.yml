@@ -18,5 +18,7 @@ jobs:
     steps:
       - run: apt-get update -qq && apt-get install -y -qq ca-certificates git
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # a test updates a workspace that an earlier release writes
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run

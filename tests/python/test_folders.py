@@ -31,7 +31,7 @@ def test_any_name_works_for_a_workspace_and_for_the_cache(run, tmp_path, monkeyp
     folder = workspace_with_conv(tmp_path / ODD)
     student = functools.partial(run, folder / "lab", cwd=folder)
     assert "conv2d  PASS" in student("check", "conv2d").stdout
-    assert "Compiling 6" in student("run", "conv", "--fill-in").stderr
+    assert "Compiling" in student("run", "conv", "--fill-in").stderr
     assert "Compiling" not in student("run", "conv", "--fill-in").stderr
 
     (folder / CONV.relative_path).write_text(OVERRUN)

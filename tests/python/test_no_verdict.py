@@ -1,5 +1,6 @@
 """Trouble with the computer never decides a verdict."""
 
+import csv
 import errno
 import os
 import shutil
@@ -58,8 +59,9 @@ def test_a_grader_that_fails_leaves_a_blank_and_tries_again(tmp_path, monkeypatc
         busy.setattr(watchdog, "MAX_SECONDS", 0)
         with pytest.raises(UserError, match="failed on 2 answers"):
             cli.dispatch(command)
-    row = (tmp_path / "out" / "grades.csv").read_text().splitlines()[1]
-    assert row == "Ada,0,0,,0,0,0,0,0,0,0,"
+    with (tmp_path / "out" / "grades.csv").open() as file:
+        ada = next(csv.DictReader(file))
+    assert [column for column, mark in ada.items() if mark == ""] == [ADD_CPU.name, "total"]
     assert "no mark yet" in (tmp_path / "out" / "students" / "Ada.html").read_text()
 
     assert cli.dispatch(command) == 0

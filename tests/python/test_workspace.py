@@ -120,7 +120,10 @@ def test_labs_are_released_one_at_a_time(lab, run, tmp_path):
         assert {each["lab"] for each in listed} == {each.name for each in tmp_path.glob("labs/*")}
         return sorted(each.name for each in tmp_path.glob("handouts/*.md"))
 
-    assert "10 exercises" in lab("start", tmp_path, "--lab", "matrix").stdout
+    assert (
+        f"{len(catalogue.select('matrix'))} exercises"
+        in lab("start", tmp_path, "--lab", "matrix").stdout
+    )
     assert given() == ["00_setup.md", "01_matrix.md"]
     assert "up to date" in lab("start", tmp_path, "--update").stdout
     assert "choose from" in lab("start", tmp_path, "--update", "--lab", "9", status=2).stderr
