@@ -5,6 +5,7 @@ It must work with nothing but Python's own library.
 """
 
 import importlib.util
+import itertools
 import os
 import shutil
 import subprocess
@@ -126,7 +127,7 @@ def _prefer_python_with(needs: Sequence[Need]) -> None:
     modules = [need for need in needs if need.kind == "module"]
     if not missing(modules) or paths.IS_WHEEL:
         return
-    others = [*(each.python for each in installs.known()), SYSTEM_PYTHON, shutil.which("python3")]
-    for python in dict.fromkeys(others):
+    installed = (each.python for each in installs.known())
+    for python in itertools.chain(installed, [SYSTEM_PYTHON, shutil.which("python3")]):
         if python and python != sys.executable and _is_in(python, modules):
             os.execv(python, [python, *sys.argv])
