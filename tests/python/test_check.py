@@ -149,7 +149,9 @@ def test_a_run_that_does_not_return_fails(check, body, kind):
     assert (result.status, result.findings[0].kind) == ("fail", kind)
 
 
-def test_no_number_of_warnings_hides_an_error(check):
+def test_no_number_of_warnings_hides_an_error(check, backend):
+    if backend == "cuda":
+        pytest.skip("what the simulator warns of here is an error on a GPU")
     launch = "cudaTanh<<<"
     warnings = "cudaEventRecord(nullptr);\n" * 25
     late_error = "cudaMemset(nullptr, 0, 4);\n"

@@ -62,7 +62,12 @@ def _run(command: list[str], log_file: Path) -> tuple[int, str]:
     with (
         log_file.open("w+b") as log,
         subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=environment
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            env=environment,
+            cwd=log_file.parent,
         ) as process,
     ):
         # wait(timeout) would poll, and notice the end up to 50 ms late.

@@ -4,6 +4,7 @@ import functools
 import os
 import shutil
 import subprocess
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from lenet_labs import files, paths, terminal
 
 OLDEST_ARCHITECTURE = "75"  # that nvcc 13 knows. The driver translates it for any newer card.
 PATIENCE_SECONDS = 60
+TRUSTED_SECONDS = 600  # after a kernel has run; starting CUDA can take as long as a check
 
 
 class Card(NamedTuple):
@@ -74,13 +76,14 @@ def setup_id() -> str:
 
 @functools.cache
 def obstacle() -> str | None:
-    """Why no kernel can run here. Once one has run, this set-up is not tried again."""
+    """Why no kernel can run here, found by trying one."""
     nvcc = find_nvcc()
     if not (nvcc and card()):
         return f"there is no {'nvcc' if card() else 'GPU'}"
     folder = paths.cache_dir() / "gpu" / setup_id()
+    works = folder / f"works-{files.digest(os.environ.get('CUDA_VISIBLE_DEVICES'))}"
     with files.locked(folder / "lock"):
-        if (folder / "works").exists():
+        if works.exists() and time.time() - works.stat().st_mtime < TRUSTED_SECONDS:
             return None
         program = paths.plainly_named(folder) / "try_kernel"
         if not program.exists():
@@ -90,7 +93,7 @@ def obstacle() -> str | None:
                 return f"nvcc cannot build a kernel ({_first_line(built)})"
         if (tried := _ask(program)).returncode != 0:
             return f"the {name()} cannot run a kernel ({_first_line(tried)})"
-        (folder / "works").touch()
+        works.touch()
     return None
 
 
