@@ -40,7 +40,6 @@ endif()
 
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
-add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)  # fmt 12.2's core.h needs it to have fmt::format
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 

@@ -1,6 +1,6 @@
 // Reads the shape of the region that was written, beside the launch that should have covered it
 // all.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

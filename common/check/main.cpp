@@ -1,5 +1,5 @@
 // A lab's judge, which ./lab check starts. It prints one exercise's verdict as JSON.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <malloc.h>
 
 #include "check/json.hpp"

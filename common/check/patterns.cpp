@@ -1,5 +1,5 @@
 // Patterns in wrong values that mean much the same in any exercise.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

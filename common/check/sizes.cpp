@@ -1,6 +1,6 @@
 // Code that works at the lab's own size and not at others: this finds out which change breaks it,
 // by trying one change at a time.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // The one exception for a user's error, and the exit statuses of every program.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <utility>

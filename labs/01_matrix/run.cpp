@@ -1,5 +1,5 @@
 // Decides which experiments lab 1's command line asks for, and runs them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // Makes lab 2's inputs, runs the student's layers on them, and holds each to the reference.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

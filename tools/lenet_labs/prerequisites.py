@@ -43,7 +43,7 @@ def _modules(*names: str) -> list[Need]:
 
 COMPILER = Need("g++", "program", (os.environ.get("CXX", "").split() or ["c++"])[0])
 LIBRARIES = [
-    Need("libfmt-dev", "header", "fmt/core.h"),
+    Need("libfmt-dev", "header", "fmt/format.h"),
     Need("libcli11-dev", "header", "CLI/CLI.hpp"),
     Need("nlohmann-json3-dev", "header", "nlohmann/json.hpp"),
     Need("zlib1g-dev", "header", "zlib.h"),

@@ -3,7 +3,7 @@
 // The runner lays out the arguments, makes the call, and reports what became of them.
 #include <cxxabi.h>
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>

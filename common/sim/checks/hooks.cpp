@@ -1,7 +1,7 @@
 // The functions that the compiler calls from instrumented code. Their names are ThreadSanitizer's.
 #include "checks/hooks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "checks/host_checker.hpp"
 #include "checks/kernel_checker.hpp"

@@ -1,5 +1,5 @@
 // The report for programs to read. docs/simulator.md lists its fields.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "checks/kernel_checker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

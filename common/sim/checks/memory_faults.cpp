@@ -1,6 +1,6 @@
 #include "checks/memory_faults.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cmath>

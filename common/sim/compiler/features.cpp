@@ -1,6 +1,6 @@
 #include "features.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

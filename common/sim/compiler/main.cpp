@@ -1,5 +1,5 @@
 // simcc builds CUDA for the simulator: it preprocesses, rewrites, and calls the host's compiler.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

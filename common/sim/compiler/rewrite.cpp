@@ -1,7 +1,7 @@
 // What does not fit a pattern here is left as it is, so the compiler reports it at the user's line.
 #include "rewrite.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

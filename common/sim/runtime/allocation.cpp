@@ -1,7 +1,7 @@
 #include "runtime/allocation.hpp"
 
 #include <cuda_runtime_api.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sim/rewritten.hpp>
 

@@ -1,6 +1,6 @@
 #include "runtime/context.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdio>

@@ -1,7 +1,7 @@
 #include "runtime/copies.hpp"
 
 #include <cuda_runtime.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sim/rewritten.hpp>

@@ -1,5 +1,5 @@
 // The functions that a kernel calls: barriers, votes, shuffles, atomics, printf and assert.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdarg>
 #include <cstdio>

@@ -1,7 +1,7 @@
 // A launch: its limits, which are a GPU's, and then its run.
 #include "runtime/launch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

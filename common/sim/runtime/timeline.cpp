@@ -1,7 +1,7 @@
 #include "runtime/timeline.hpp"
 
 #include <cuda_runtime_api.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

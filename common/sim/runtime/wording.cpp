@@ -1,6 +1,6 @@
 #include "runtime/wording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime/scheduler.hpp"
 

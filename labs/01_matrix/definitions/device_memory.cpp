@@ -1,5 +1,5 @@
 // The copies to the device and back, around the sum of two matrices.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cell_by_cell.hpp"
 #include "device/buffer.hpp"

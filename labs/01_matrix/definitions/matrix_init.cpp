@@ -1,5 +1,5 @@
 // Random values from -1 to 1. There is no one answer, so their spread is judged.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <set>

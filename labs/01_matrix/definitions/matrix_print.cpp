@@ -1,5 +1,5 @@
 // A matrix as text. Its numbers are read back from what was printed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <cmath>

@@ -1,7 +1,7 @@
 // The product of two matrices, and what is asked of one that works in tiles.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "check/layers.hpp"
 #include "reference/matrix.hpp"

@@ -1,5 +1,5 @@
 // The convolution, with a patch of the image in shared memory.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "convolution.hpp"
 

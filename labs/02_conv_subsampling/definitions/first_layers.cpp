@@ -1,5 +1,5 @@
 // The chain of convolution, tanh and pooling, with the copies around it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "convolution.hpp"
 #include "device/buffer.hpp"

@@ -1,5 +1,5 @@
 // bench: checks engines against the reference, then times an epoch and inference on each.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

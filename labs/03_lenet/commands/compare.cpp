@@ -1,6 +1,6 @@
 // compare: holds every layer of an engine to the double-precision reference, forward and backward.
 // An error spreads to all that follows it, so the first layer that departs is the one to look at.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

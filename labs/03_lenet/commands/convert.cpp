@@ -1,6 +1,6 @@
 // convert: saves a file's weights again, in the format that the new name asks for. A checkpoint
 // loses its optimizer's state on the way, which leaves exactly what PyTorch's state_dict holds.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "commands/json.hpp"
 #include "commands/options.hpp"

@@ -1,5 +1,5 @@
 // eval: scores stored weights on the test images.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "commands/images.hpp"
 #include "commands/json.hpp"

@@ -1,5 +1,5 @@
 // inspect: shows what a file of weights holds, even when it cannot be run.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

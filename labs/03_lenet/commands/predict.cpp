@@ -1,5 +1,5 @@
 // predict: classifies some test images, and draws each beside its probabilities.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // A progress bar that follows an engine through a set of images.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/progress.hpp"
 #include "network/trainer.hpp"

@@ -1,6 +1,6 @@
 #include "commands/trace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

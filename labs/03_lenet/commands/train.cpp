@@ -1,5 +1,5 @@
 // train: learns a model's weights from a data set, and tests and saves them after each epoch.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // The chain of LeNet's layers, from an image to ten probabilities. The layers are those of "tp".
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

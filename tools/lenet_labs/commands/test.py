@@ -80,7 +80,7 @@ def run(args: argparse.Namespace) -> int:
         ctest += ["-C", "full"]
         pytest += ["--full"]
     if args.k:
-        ctest += ["-R", args.k]
+        ctest += ["-R", args.k, "--no-tests=ignore"]
         pytest += ["-k", args.k]
     outcomes = run_suite(ctest, "--output-junit") + run_suite(pytest, "--junitxml")
     print(summary(outcomes))
