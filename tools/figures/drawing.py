@@ -6,6 +6,7 @@ from html import escape
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 INK, LINE, WHITE, GREY = "#1c2430", "#8793a3", "#fff", "#e6e9ee"
 BLUE, ORANGE, GREEN, PINK = "#bcd9f7", "#fbd59a", "#bfe5c4", "#f3c6dd"
@@ -156,3 +157,8 @@ def curve(function: Callable[[float], float], marks: Sequence[float]) -> Drawing
         label = f"({mark:g}, {function(mark):.2f})".replace("-", "−")
         svg += _words(x + 38, y + (13 if rising else -9), label)
     return Drawing(345, 170, svg)
+
+
+def correlate(image: Any, kernel: Any) -> Any:
+    """A network's convolution, for the numbers in a figure."""
+    return (sliding_window_view(image, kernel.shape) * kernel).sum(axis=(2, 3))

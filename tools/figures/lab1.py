@@ -158,18 +158,3 @@ def register_tile() -> Drawing:
         arrow("adds to"),
         titled("one thread's sums", grid(column @ row, plain(GREEN)), "16 multiply-adds"),
     )
-
-
-FIGURES = (
-    row_major,
-    printing,
-    addition,
-    grid_of_blocks,
-    round_trip,
-    product,
-    rectangular_product,
-    coalescing,
-    timeline,
-    tiles,
-    register_tile,
-)

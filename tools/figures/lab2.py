@@ -1,10 +1,8 @@
 """The figures of lab 2."""
 
 import math
-from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from figures.drawing import (
     BLUE,
@@ -17,6 +15,7 @@ from figures.drawing import (
     arrow,
     beside,
     blank,
+    correlate,
     curve,
     grid,
     maps,
@@ -26,10 +25,6 @@ from figures.drawing import (
     space,
     titled,
 )
-
-
-def correlate(image: Any, kernel: Any) -> Any:
-    return (sliding_window_view(image, kernel.shape) * kernel).sum(axis=(2, 3))
 
 
 def first_layers() -> Drawing:
@@ -105,6 +100,3 @@ def halo() -> Drawing:
         arrow("3×3 filter"),
         titled("output", blank(8, 12, patch(GREEN, range(4), range(4, 8)), 13), "one block's tile"),
     )
-
-
-FIGURES = (first_layers, test_patterns, convolution, mean_pool, tanh, chain_by_hand, halo)

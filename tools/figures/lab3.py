@@ -17,6 +17,7 @@ from figures.drawing import (
     beside,
     blank,
     box,
+    correlate,
     curve,
     grid,
     maps,
@@ -25,7 +26,6 @@ from figures.drawing import (
     sign,
     titled,
 )
-from figures.lab2 import correlate
 
 WIDE = (50, 26)
 
@@ -272,25 +272,3 @@ def adam() -> Drawing:
     return beside(
         box("gradient g", PINK), arrow("mix in"), means, arrow("correct for\nthe start"), step
     )
-
-
-FIGURES = (
-    lenet,
-    idx_file,
-    padding,
-    channels,
-    planes,
-    dense,
-    tanh_layer,
-    softmax,
-    flatten_orders,
-    buffers,
-    backward_pass,
-    loss_gradient,
-    tanh_slope,
-    dense_gradients,
-    pool_gradient,
-    filter_gradient,
-    input_gradient,
-    adam,
-)

@@ -43,6 +43,3 @@ def thread_indices() -> Drawing:
         "i = blockIdx.x × blockDim.x + threadIdx.x, where blockDim.x is 4",
         gap=0,
     )
-
-
-FIGURES = (host_and_device, thread_indices)

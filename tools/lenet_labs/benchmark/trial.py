@@ -5,7 +5,7 @@ import dataclasses
 import json
 import math
 import statistics
-import time
+import timeit
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
@@ -78,7 +78,8 @@ class Trial:
         run: Callable[[], Any],
         repeats: int,
     ) -> None:
-        samples = [_milliseconds(run) for _ in range(repeats)] if error <= TOLERANCE else []
+        runs = repeats if error <= TOLERANCE else 0
+        samples = [1000 * s for s in timeit.repeat(run, "gc.enable()", repeat=runs, number=1)]
         median = statistics.median(samples) if samples else None
         known_error = error if math.isfinite(error) else None
         result = Result(name, False, self.processor, work, batch, known_error, median, samples)
@@ -87,9 +88,3 @@ class Trial:
 
 def _read_images(path: Path) -> Array:
     return np.fromfile(path, np.uint8).reshape(-1, 28, 28).astype(np.float32) / 255
-
-
-def _milliseconds(run: Callable[[], Any]) -> float:
-    start = time.perf_counter()
-    run()
-    return 1000 * (time.perf_counter() - start)

@@ -24,14 +24,6 @@ BATCHES = {"gpu": [32, 256, 1024], "cpu": [32, 256]}
 ENGINES = {"gpu": ["kernels", "fused-phases", "fused-groups", "fused"], "cpu": ["cpu"]}
 
 
-class ProgramFailedError(Exception):
-    """One of our programs has said what went wrong, and exited with `status`."""
-
-    def __init__(self, status: int) -> None:
-        super().__init__(status)
-        self.status = status
-
-
 def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"`{text}` is not a positive whole number")
@@ -56,7 +48,7 @@ def run_program(name: str, backend: str, *arguments: object) -> Any:
     command = [str(part) for part in (programs.get(name, backend), *arguments, "--json")]
     done = subprocess.run(command, env=mnist.environment(), stdout=subprocess.PIPE, check=False)
     if done.returncode not in (SUCCESS, WORK_IS_WRONG) or not done.stdout:
-        raise ProgramFailedError(done.returncode if done.returncode > 0 else WORK_IS_WRONG)
+        raise subprocess.CalledProcessError(done.returncode, command)
     return json.loads(done.stdout) | {"passed": done.returncode == SUCCESS}
 
 
@@ -133,8 +125,8 @@ def run(args: argparse.Namespace) -> int:
     try:
         for suite in suites:
             bench.run_suite(suite)
-    except ProgramFailedError as failure:
-        return failure.status
+    except subprocess.CalledProcessError as failure:  # the program has said what went wrong
+        return failure.returncode if failure.returncode > 0 else WORK_IS_WRONG
 
     print(results.table(bench.document))
     files.write_json(json_path, bench.document)
