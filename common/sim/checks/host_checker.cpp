@@ -5,7 +5,6 @@
 #include <map>
 
 #include "runtime/timeline.hpp"
-#include "runtime/wording.hpp"
 
 namespace sim {
 namespace {
@@ -39,9 +38,8 @@ void reportNotAwaited(Buffer& buffer, const Access& access) {
     reportAt(access.site, Kind::race, severity, [&](Finding& finding) {
         setAccess(finding, buffer, access);
         finding.reason = Reason::missingSynchronize;
-        finding.message =
-            fmt::format("the host {}s element {} of {} while the device may still be writing it",
-                        access.verb(), grouped(*finding.index), describe(buffer));
+        finding.message = fmt::format("the host {}s {} while the device may still be writing it",
+                                      access.verb(), elementOf(finding, buffer));
     });
 }
 

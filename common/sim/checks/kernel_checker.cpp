@@ -62,8 +62,7 @@ void KernelChecker::checkArguments() {
                         .message = fmt::format("{} is passed from the host", describe(*buffer)),
                         .where = {record_->file, record_->line},
                         .kernel = kernel_->name};
-        finding.setBuffer(*buffer);
-        report(std::move(finding));
+        report(std::move(finding), buffer);
     }
 }
 

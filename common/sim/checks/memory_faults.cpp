@@ -19,10 +19,6 @@ bool isNear(const void* address, std::uintptr_t pointer) {
     return reinterpret_cast<std::uintptr_t>(address) - pointer + kIndexReach < 2 * kIndexReach;
 }
 
-std::string elementOf(const Finding& finding, const Buffer& buffer) {
-    return fmt::format("element {} of {}", grouped(*finding.index), describe(buffer));
-}
-
 // Clears the mark of kNeverSet, so that the kernels which pass the value on are not blamed too.
 template <typename Real>
 bool takeMark(std::byte* address) {
@@ -91,6 +87,10 @@ void setAccess(Finding& finding, Buffer& buffer, const Access& access) {
     finding.access = access.action();
     finding.index =
         buffer.offsetOf(access.address) / static_cast<std::int64_t>(elementBytes(buffer));
+}
+
+std::string elementOf(const Finding& finding, const Buffer& buffer) {
+    return fmt::format("element {} of {}", grouped(*finding.index), describe(buffer));
 }
 
 Finding& reportOutOfBounds(Buffer& buffer, const Access& access) {

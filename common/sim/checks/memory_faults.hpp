@@ -34,6 +34,7 @@ bool takeUnsetValue(Buffer& buffer, const Access& store);
 
 // Sets the buffer, the index and the action.
 void setAccess(Finding& finding, Buffer& buffer, const Access& access);
+std::string elementOf(const Finding& finding, const Buffer& buffer);  // element 3 of `input` (...)
 
 Finding& reportOutOfBounds(Buffer& buffer, const Access& access);
 Finding& reportFreed(Buffer& buffer, const Access& access);

@@ -187,7 +187,7 @@ void Profiler::replayWarp() {
 
 void Profiler::count(std::span<const Step* const> request) {
     const Operation operation = request[0]->operation;
-    Requests& counts = kernel_->bySite[request[0]->site].of(operation);
+    Requests& counts = kernel_->bySite[request[0]->site][operation];
     counts.accesses += request.size();
     ++counts.requests;
 

@@ -17,13 +17,7 @@
 
 namespace sim {
 
-enum class Operation : std::uint8_t {
-    globalLoad,
-    globalStore,
-    sharedLoad,
-    sharedStore,
-    constantLoad
-};
+enum Operation : std::uint8_t { globalLoad, globalStore, sharedLoad, sharedStore, constantLoad };
 constexpr std::size_t kOperations = 5;
 
 struct Requests {
@@ -36,10 +30,6 @@ struct Requests {
 };
 
 struct Usage : std::array<Requests, kOperations> {
-    Requests& of(Operation operation) { return (*this)[static_cast<std::size_t>(operation)]; }
-    const Requests& of(Operation operation) const {
-        return (*this)[static_cast<std::size_t>(operation)];
-    }
     void operator+=(const Usage& other);
 };
 

@@ -8,7 +8,6 @@
 #include "checks/limits.hpp"
 #include "checks/memory_faults.hpp"
 #include "runtime/arena.hpp"
-#include "runtime/wording.hpp"
 
 namespace sim {
 namespace {
@@ -153,8 +152,7 @@ Finding& RaceDetector::reportRace(Buffer& buffer, const Access& access, Visit ri
         finding.other = {lineOf(siteOf(rival, access.site)), placeOf(rival),
                          rivalWrote || rival.displacedWrite ? Action::write : Action::read};
         const bool bothWrite = access.isWrite && finding.other->access == Action::write;
-        const std::string cell =
-            fmt::format("element {} of {}", grouped(*finding.index), describe(buffer));
+        const std::string cell = elementOf(finding, buffer);
         finding.message = bothWrite ? fmt::format("two threads write {}", cell)
                                     : fmt::format("one thread {}s {} while another {}s it",
                                                   access.verb(), cell, idOf(finding.other->access));

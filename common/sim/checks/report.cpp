@@ -37,8 +37,7 @@ void reportLeaks() {
                         .message = describe(*buffer) + " is never freed",
                         .finerAdvice = buffer->space == Space::pinned ? advice::kPinnedLeak : "",
                         .where = where};
-        finding.setBuffer(*buffer);
-        report(std::move(finding));
+        report(std::move(finding), buffer);
     }
 }
 
@@ -116,10 +115,10 @@ void printRow(const Cells&... cells) {
 
 void printUsage(const std::string& label, const Usage& usage, std::uint64_t threads,
                 const std::string& source) {
-    const Requests& loads = usage.of(Operation::globalLoad);
-    const Requests& stores = usage.of(Operation::globalStore);
-    const Requests& sharedLoads = usage.of(Operation::sharedLoad);
-    const Requests& sharedStores = usage.of(Operation::sharedStore);
+    const Requests& loads = usage[Operation::globalLoad];
+    const Requests& stores = usage[Operation::globalStore];
+    const Requests& sharedLoads = usage[Operation::sharedLoad];
+    const Requests& sharedStores = usage[Operation::sharedStore];
     Requests all;
     for (const Requests& requests : usage) all += requests;
     const bool usesShared = sharedLoads.requests + sharedStores.requests > 0;

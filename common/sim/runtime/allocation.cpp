@@ -130,8 +130,7 @@ bool mayFree(const void* pointer, Space space, const char* function) {
         // A CUDA call only returns an error here. The C library would abort.
         if (space != Space::host) finding.severity = Severity::warning;
     }
-    if (buffer != nullptr) finding.setBuffer(*buffer);
-    report(std::move(finding));
+    report(std::move(finding), buffer);
     return false;
 }
 

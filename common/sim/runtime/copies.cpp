@@ -83,8 +83,7 @@ public:
                         .reason = reason,
                         .message = std::move(message),
                         .finerAdvice = finerAdvice};
-        if (buffer != nullptr) finding.setBuffer(*buffer);
-        report(std::move(finding));
+        report(std::move(finding), buffer);
     }
 
     const char* role;
@@ -148,8 +147,7 @@ void checkForShortCopy(const Side& device, const Side& other, std::size_t bytes)
                     .reason = Reason::sizeInElements,
                     .message = fmt::format("this copies only {} of {}", counted(bytes, "byte"),
                                            describe(buffer))};
-    finding.setBuffer(buffer);
-    buffer.shortCopy = report(std::move(finding));
+    buffer.shortCopy = report(std::move(finding), &buffer);
     if (other.buffer != nullptr) other.buffer->shortCopy = buffer.shortCopy;
 }
 

@@ -40,8 +40,9 @@ void Finding::setBuffer(const Buffer& subject) {
     size = subject.bytes / elementBytes(subject);
 }
 
-Finding* report(Finding finding) {
+Finding* report(Finding finding, const Buffer* subject) {
     if (!checking) return nullptr;
+    if (subject != nullptr) finding.setBuffer(*subject);
     if (finding.where.line == 0) finding.where = lineOf(callingSite());
     if (const cuda_sim::Kernel* kernel = runningKernel()) {
         const LaunchRecord& launch = the<Launches>().latest;

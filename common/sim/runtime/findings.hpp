@@ -61,7 +61,7 @@ struct Finding {
 };
 
 // Returns the line's finding, new or not. In a process that is not checked it returns null.
-Finding* report(Finding finding);
+Finding* report(Finding finding, const Buffer* subject = nullptr);
 
 // Later evidence has cleared it, or explains it better.
 inline void withdraw(Finding& finding) { finding.withdrawn = true; }

@@ -17,16 +17,8 @@ namespace {
 
 constexpr std::size_t kLogLength = 10000;
 
-struct Configuration {
-    const char* file;
-    int line;
-    dim3 grid;
-    dim3 block;
-    std::size_t sharedBytes;
-};
-
 // A stack, since working out a launch's arguments may launch other kernels.
-struct Configurations : std::vector<Configuration> {};
+struct Configurations : std::vector<LaunchRecord> {};
 
 // A GPU has this for each kernel. Here, raising it for one raises it for all.
 std::size_t dynamicSharedLimit = kCard.sharedMemPerBlock;
@@ -43,7 +35,7 @@ bool exceeds(dim3 sizes, std::span<const int, 3> limits) {
            std::cmp_greater(sizes.z, limits[2]);
 }
 
-std::optional<Refusal> refusalOf(const Configuration& launch, int launchBound) {
+std::optional<Refusal> refusalOf(const LaunchRecord& launch, int launchBound) {
     const std::string grid = shape(launch.grid);
     const std::string block = shape(launch.block);
     const double threads = 1.0 * launch.block.x * launch.block.y * launch.block.z;
@@ -78,7 +70,7 @@ std::optional<Refusal> refusalOf(const Configuration& launch, int launchBound) {
     return std::nullopt;
 }
 
-void reportRefusal(const cuda_sim::Kernel& kernel, const Configuration& launch, Refusal refusal) {
+void reportRefusal(const cuda_sim::Kernel& kernel, const LaunchRecord& launch, Refusal refusal) {
     for (const cuda_sim::Argument& argument : kernel.arguments) {
         if (Buffer* buffer = arena.find(argument.pointer)) buffer->failedLaunchLine = launch.line;
     }
@@ -89,7 +81,7 @@ void reportRefusal(const cuda_sim::Kernel& kernel, const Configuration& launch, 
             .kernel = kernel.name});
 }
 
-void run(const cuda_sim::Kernel& kernel, const Configuration& launch, LaunchRecord& record) {
+void run(const cuda_sim::Kernel& kernel, LaunchRecord& launch) {
     gridDim = launch.grid;
     blockDim = launch.block;
     Buffer& shared = dynamicSharedBuffer();
@@ -97,30 +89,25 @@ void run(const cuda_sim::Kernel& kernel, const Configuration& launch, LaunchReco
     shared.bytes = launch.sharedBytes;
 
     Observer* observer = kernel.mode == cuda_sim::Mode::plain ? nullptr : checkedKernelObserver;
-    if (observer != nullptr) observer->startLaunch(kernel, record);
+    if (observer != nullptr) observer->startLaunch(kernel, launch);
     runGrid(kernel, observer);
     if (observer != nullptr) observer->finishLaunch();
 }
 
-void launch(const cuda_sim::Kernel& kernel, const Configuration& launch) {
+void launch(const cuda_sim::Kernel& kernel, const LaunchRecord& configured) {
     Launches& launches = the<Launches>();
-    LaunchRecord& record = launches.latest = LaunchRecord();
+    LaunchRecord& record = launches.latest = configured;
     record.kernel = kernel.name;
-    record.file = launch.file;
-    record.line = launch.line;
-    record.grid = launch.grid;
-    record.block = launch.block;
-    record.sharedBytes = launch.sharedBytes;
 
-    if (const auto refusal = refusalOf(launch, kernel.maxThreads)) {
+    if (const auto refusal = refusalOf(record, kernel.maxThreads)) {
         record.refused = true;
         record.refusedFor = refusal->reason;
         record.refusal = idOf(refusal->reason);
         fail(cudaErrorInvalidValue);
-        if (!launches.skipBodies) reportRefusal(kernel, launch, *refusal);
+        if (!launches.skipBodies) reportRefusal(kernel, record, *refusal);
     } else {
         the<Timeline>().addLaunch(kernel.name);
-        if (!launches.skipBodies) run(kernel, launch, record);
+        if (!launches.skipBodies) run(kernel, record);
     }
     if (launches.log.size() < kLogLength) launches.log.push_back(record);
 }
@@ -139,7 +126,8 @@ void cuda_sim::configureLaunch(const char* file, int line, dim3 grid, dim3 block
     }
     // Held until the launch, so that no other host thread's configuration comes between.
     sim::the<std::recursive_mutex>().lock();
-    sim::the<sim::Configurations>().push_back({file, line, grid, block, sharedBytes});
+    sim::the<sim::Configurations>().push_back(
+        {.file = file, .line = line, .grid = grid, .block = block, .sharedBytes = sharedBytes});
 }
 
 void cuda_sim::launch(const Kernel& kernel) {
@@ -153,7 +141,7 @@ void cuda_sim::launch(const Kernel& kernel) {
         sim::fail(cudaErrorInvalidConfiguration);
         return;
     }
-    const sim::Configuration configuration = configurations.back();
+    const sim::LaunchRecord configuration = configurations.back();
     configurations.pop_back();
     sim::the<std::recursive_mutex>().unlock();
     sim::launch(kernel, configuration);
