@@ -4,8 +4,6 @@
 #include <cerrno>
 #include <system_error>
 
-#include "core/files.hpp"
-
 namespace lab {
 
 namespace fs = std::filesystem;
@@ -20,17 +18,6 @@ InputFile::InputFile(const fs::path& path) : path_(path) {
     }
     if (error) throw fileError(path, "cannot be read: {}", error.message());
     if (bytesLeft_ == 0) throw fileError(path, "is empty");
-}
-
-void InputFile::throwCutOff(std::string_view what) const {
-    throw fileError(path_, "is cut off: it ends in {}", what);
-}
-
-void InputFile::readBytes(char* destination, std::uint64_t count) {
-    if (!stream_.read(destination, static_cast<std::streamsize>(count))) {
-        throw fileError(path_, "could not be read to its end");
-    }
-    bytesLeft_ -= count;
 }
 
 std::string firstBytes(const fs::path& path, std::uint64_t count) {

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/files.hpp"
+
 namespace lab {
 
 static_assert(std::endian::native == std::endian::little, "values are read as they lie on disk");
@@ -24,9 +26,13 @@ public:
 
     template <typename T>
     std::vector<T> read(std::uint64_t count, std::string_view what) {
-        if (count > bytesLeft_ / sizeof(T)) throwCutOff(what);
+        if (count > bytesLeft_ / sizeof(T))
+            throw fileError(path_, "is cut off: it ends in {}", what);
         std::vector<T> values(count);
-        readBytes(reinterpret_cast<char*>(values.data()), count * sizeof(T));
+        const auto bytes = static_cast<std::streamsize>(count * sizeof(T));
+        if (!stream_.read(reinterpret_cast<char*>(values.data()), bytes))
+            throw fileError(path_, "could not be read to its end");
+        bytesLeft_ -= bytes;
         return values;
     }
 
@@ -36,9 +42,6 @@ public:
     }
 
 private:
-    [[noreturn]] void throwCutOff(std::string_view what) const;
-    void readBytes(char* destination, std::uint64_t count);
-
     std::filesystem::path path_;
     std::ifstream stream_;
     std::uint64_t bytesLeft_ = 0;

@@ -6,6 +6,7 @@
 #include <climits>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <tuple>
 
@@ -45,12 +46,8 @@ float fromHalf(std::uint16_t half) {
 // A bfloat16 is the upper half of a float.
 float fromBfloat(std::uint16_t upper) { return std::bit_cast<float>(std::uint32_t{upper} << 16U); }
 
-float fromDouble(double value) { return static_cast<float>(value); }
-
-float fromFloat(float value) { return value; }
-
-template <typename Stored>
-std::vector<float> readAs(InputFile& file, const Entry& entry, float (*toFloat)(Stored)) {
+template <typename Stored, typename ToFloat = std::identity>
+std::vector<float> readAs(InputFile& file, const Entry& entry, ToFloat toFloat = {}) {
     const std::size_t count = elementCount(entry.shape);
     if (entry.end - entry.begin != count * sizeof(Stored)) {
         throw fileError(file.path(), "tensor '{}' has {} bytes, but {} of {} takes {}", entry.name,
@@ -64,10 +61,10 @@ std::vector<float> readAs(InputFile& file, const Entry& entry, float (*toFloat)(
 }
 
 std::vector<float> readValues(InputFile& file, const Entry& entry) {
-    if (entry.type == "F32") return readAs(file, entry, fromFloat);
-    if (entry.type == "F64") return readAs(file, entry, fromDouble);
-    if (entry.type == "F16") return readAs(file, entry, fromHalf);
-    if (entry.type == "BF16") return readAs(file, entry, fromBfloat);
+    if (entry.type == "F32") return readAs<float>(file, entry);
+    if (entry.type == "F64") return readAs<double>(file, entry);
+    if (entry.type == "F16") return readAs<std::uint16_t>(file, entry, fromHalf);
+    if (entry.type == "BF16") return readAs<std::uint16_t>(file, entry, fromBfloat);
     throw fileError(file.path(), "tensor '{}' has type {}; we read F32, F64, F16 and BF16",
                     entry.name, entry.type);
 }
@@ -147,9 +144,7 @@ TensorFile readSafetensors(const fs::path& path) {
             entries.push_back(parseEntry(path, item.key(), item.value()));
         }
     }
-    std::sort(entries.begin(), entries.end(), [](const Entry& left, const Entry& right) {
-        return std::tie(left.begin, left.end) < std::tie(right.begin, right.end);
-    });
+    std::ranges::sort(entries, {}, [](const Entry& e) { return std::tuple(e.begin, e.end); });
     checkCoverage(file, entries);
 
     for (const Entry& entry : entries) {

@@ -19,7 +19,7 @@ namespace lab {
 namespace {
 
 bool contains(const std::vector<std::string>& names, const std::string& name) {
-    return std::find(names.begin(), names.end(), name) != names.end();
+    return std::ranges::find(names, name) != names.end();
 }
 
 void fillInMissingExercises() {

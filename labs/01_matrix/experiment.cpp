@@ -21,7 +21,7 @@ double medianOf(const std::function<double()>& timing) {
     const Stopwatch spent;
     std::vector<double> runs = {timing()};
     while (runs.size() < kMostRuns && spent.seconds() < kMostSeconds) runs.push_back(timing());
-    std::sort(runs.begin(), runs.end());
+    std::ranges::sort(runs);
     return runs[runs.size() / 2];
 }
 
@@ -45,7 +45,7 @@ Experiment::Experiment(Operation operation, Tensor& left, Tensor& right)
 
 Measurement Experiment::onCpu() {
     cpuResult_.assign(result_.size(), NAN);
-    Measurement measurement = blank("cpu");
+    Measurement measurement{operation_, "cpu", n_, p_};
     measurement.milliseconds = medianOnHostClock([&] {
         if (operation_ == Operation::Add)
             MatrixAdd(left_.data(), right_.data(), cpuResult_.data(), n_, p_);
@@ -79,11 +79,11 @@ Measurement Experiment::measure(const std::string& variant, const Launch& launch
                                 const Timer& timer) {
     DeviceBuffer<float> left(left_.values);
     DeviceBuffer<float> right(right_.values);
-    std::fill(result_.values.begin(), result_.values.end(), NAN);  // an unwritten cell can't pass
+    std::ranges::fill(result_.values, NAN);  // an unwritten cell can't pass
     DeviceBuffer<float> result(result_.values);
     const auto launchOnce = [&] { launch(left.data(), right.data(), result.data()); };
 
-    Measurement measurement = blank(variant);
+    Measurement measurement{operation_, variant, n_, p_};
     launchOnce();  // also the warm-up
     finishKernels();
     copyToHost(result_.data(), result.data(), result.size());
@@ -108,21 +108,11 @@ Measurement Experiment::measure(const std::string& variant, const Launch& launch
     return measurement;
 }
 
-Measurement Experiment::blank(const std::string& variant) const {
-    Measurement measurement;
-    measurement.operation = operation_;
-    measurement.variant = variant;
-    measurement.n = n_;
-    measurement.p = p_;
-    return measurement;
-}
-
 double Experiment::error() const {
     if (cpuMilliseconds_) return relativeError(result_.values, cpuResult_);
 
     const auto& values = result_.values;
-    if (std::any_of(values.begin(), values.end(), [](float value) { return std::isnan(value); }))
-        return INFINITY;
+    if (std::ranges::any_of(values, [](float value) { return std::isnan(value); })) return INFINITY;
     constexpr int kSampledCells = 1000;
     Random random(result_.size());
     std::vector<float> obtained;

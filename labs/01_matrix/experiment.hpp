@@ -18,11 +18,11 @@ struct Measurement {
     std::string variant;  // "cpu", "naive", "tiled", ...
     int n = 0;
     int p = 0;
-    std::optional<dim3> block;
+    std::optional<dim3> block = {};
     double milliseconds = 0;  // of the loops or the kernel alone
-    std::optional<double> withCopies;
-    std::optional<double> speedup;  // over the CPU, copies left out
-    std::optional<double> error;    // as a share of the largest value
+    std::optional<double> withCopies = {};
+    std::optional<double> speedup = {};  // over the CPU, copies left out
+    std::optional<double> error = {};    // as a share of the largest value
 
     // A product's cell costs n multiplications and n additions.
     double flops() const { return (operation == Operation::Add ? 1.0 : 2.0 * n) * n * p; }
@@ -56,7 +56,6 @@ private:
     using Timer = std::function<double(const float*, const float*, float*)>;
 
     Measurement measure(const std::string& variant, const Launch& launch, const Timer& timer);
-    Measurement blank(const std::string& variant) const;
     double error() const;
     double exactCell(int cell) const;
 

@@ -94,8 +94,7 @@ public:
         if (!options_.print.empty()) fmt::print(options_.text(), "\n");
         showTensors(options_, kept_);
         if (options_.json) fmt::print("{}\n", toJson(options_.sweep, measurements_));
-        const bool right = std::all_of(measurements_.begin(), measurements_.end(),
-                                       [](const Measurement& m) { return m.right(); });
+        const bool right = std::ranges::all_of(measurements_, &Measurement::right);
         if (!right) fmt::print(stderr, "The results differ. To see why: ./lab check matrix\n");
         return right ? 0 : kExitWrongWork;
     }

@@ -101,7 +101,7 @@ public:
     explicit Report(const Options& options) : options_(options) {}
 
     void matrix(const Tensor& tensor, std::optional<double> error = std::nullopt) {
-        const auto [low, high] = std::minmax_element(tensor.values.begin(), tensor.values.end());
+        const auto [low, high] = std::ranges::minmax_element(tensor.values);
         fmt::print(options_.text(), "{:<10}{:>12}   from {:7.3f} to {:7.3f}{}\n", tensor.name,
                    toString(tensor.shape), *low, *high, error ? verdict(*error) : "");
         json_["matrices"].push_back({{"name", tensor.name},

@@ -19,7 +19,7 @@ constexpr double kTrialTolerance = 0.01;
 constexpr int kInferenceRepeats = 21;
 
 double median(std::vector<double> values) {
-    std::sort(values.begin(), values.end());
+    std::ranges::sort(values);
     return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
@@ -44,7 +44,7 @@ public:
     }
 
     void timeInference(const std::string& name) {
-        const int batch = *std::max_element(options_.batches.begin(), options_.batches.end());
+        const int batch = std::ranges::max(options_.batches);
         const std::unique_ptr<Engine> engine = makeEngine(name, model_, recipeFor(batch));
         trial_.prepare(*engine);
         measure(name, "inference", testImages_, trial_.inferenceError(*engine), kInferenceRepeats,

@@ -32,9 +32,7 @@ struct Row {
 void addRows(std::vector<Row>& rows, const std::string& pass, const std::vector<Tensor>& obtained,
              const std::vector<BasicTensor<double>>& expected) {
     for (const BasicTensor<double>& wanted : expected) {
-        const auto found =
-            std::find_if(obtained.begin(), obtained.end(),
-                         [&](const Tensor& tensor) { return tensor.name == wanted.name; });
+        const auto found = std::ranges::find(obtained, wanted.name, &Tensor::name);
         if (found != obtained.end())
             rows.push_back(
                 {pass, wanted.name, wanted.shape, relativeError(found->values, wanted.values)});
@@ -147,7 +145,7 @@ int compare(const Options& options) {
                                     {"right", row.right()}});
     }
 
-    const auto first = std::find_if_not(rows.begin(), rows.end(), std::mem_fn(&Row::right));
+    const auto first = std::ranges::find_if_not(rows, &Row::right);
     const bool right = first == rows.end();
     report["first_departure"] = right ? Json() : Json(first->name);
     if (right) {

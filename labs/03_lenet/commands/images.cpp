@@ -51,7 +51,7 @@ void requireFit(const Options& options, const Model& model, const Dataset& image
         throw UserError("{} has images of {}x{}, and the model takes {}x{}; --model sets another",
                         options.data.string(), images.height, images.width, model.input[1],
                         model.input[2]);
-    const int classes = 1 + *std::max_element(images.labels.begin(), images.labels.end());
+    const int classes = 1 + std::ranges::max(images.labels);
     if (classes > model.classes())
         throw UserError("{} has {} classes, and the model has {} outputs; --model sets another",
                         options.data.string(), classes, model.classes());

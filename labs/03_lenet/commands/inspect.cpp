@@ -1,8 +1,6 @@
 // inspect: shows what a file of weights holds, even when it cannot be run.
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "commands/json.hpp"
 #include "commands/options.hpp"
 #include "core/files.hpp"

@@ -12,7 +12,6 @@ template <typename T>
 Network<T>::Network(Operations<T>& operations, Model model, int capacity)
     : operations_(operations),
       model_(std::move(model)),
-      capacity_(capacity),
       parameters_(operations, model_.parameterCount()),
       gradients_(operations, model_.parameterCount()),
       labels_(operations, capacity) {

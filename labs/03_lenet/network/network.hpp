@@ -20,7 +20,6 @@ public:
     // Room for batches of up to `capacity` images. Throws UserError if that is too large to index.
     Network(Operations<T>& operations, Model model, int capacity);
 
-    int capacity() const { return capacity_; }
     Array<T>& parameters() { return parameters_; }
     const Array<T>& gradients() const { return gradients_; }
 
@@ -46,7 +45,6 @@ private:
 
     Operations<T>& operations_;
     Model model_;
-    int capacity_;
     Array<T> parameters_, gradients_, probabilities_;
     Array<int> labels_;
     // Layer i reads values_[i] and writes values_[i + 1]. gradValues_ holds their gradients.
