@@ -33,8 +33,7 @@ std::string sizesOf(const Call& call) {
 }
 
 std::ptrdiff_t countOf(const std::vector<Call>& calls, const std::string& function) {
-    return std::count_if(calls.begin(), calls.end(),
-                         [&](const Call& call) { return call.front() == function; });
+    return std::ranges::count_if(calls, [&](const Call& call) { return call.front() == function; });
 }
 
 // `number` counts the student's calls from 1.

@@ -94,19 +94,19 @@ bool missesOnlyAnEdge(const Matrix& matrix) {
 }
 
 // The axis along which writing always stops at one number, other than a block's side.
-std::optional<std::size_t> stopsAtOneNumber(const std::vector<const Trial*>& trials, int index) {
+std::optional<std::size_t> stopsAtOneNumber(const Trials& trials, int index) {
     const Matrix& first = trials.front()->matrices[index];
     for (std::size_t axis = 0; trials.size() > 1 && axis < first.shape.size(); ++axis) {
         const int stop = Region(first).high[axis];
         const auto stopsThere = [&](const Trial* trial) {
             const Matrix& matrix = trial->matrices[index];
             const auto isBlockSide = [&](const Launch& launch) {
-                return std::count(launch.block.begin(), launch.block.end(), stop) > 0;
+                return std::ranges::count(launch.block, stop) > 0;
             };
             return Region(matrix).high[axis] == stop && stop < matrix.shape[axis] &&
-                   std::none_of(trial->launches.begin(), trial->launches.end(), isBlockSide);
+                   std::ranges::none_of(trial->launches, isBlockSide);
         };
-        if (stop > 1 && std::all_of(trials.begin(), trials.end(), stopsThere)) return axis;
+        if (stop > 1 && std::ranges::all_of(trials, stopsThere)) return axis;
     }
     return std::nullopt;
 }
@@ -160,30 +160,27 @@ Mistake nothingWritten(const Matrix& matrix, Runs runs) {
 bool hasRoundingFault(const Trial& trial) {
     return trial.found(Kind::outOfBounds, Reason::surplusThreads) ||
            trial.found(Kind::badLaunch, Reason::emptyGrid) ||
-           std::any_of(trial.matrices.begin(), trial.matrices.end(), [&](const Matrix& matrix) {
+           std::ranges::any_of(trial.matrices, [&](const Matrix& matrix) {
                return matrix.isResult() && isRoundedDown(trial, matrix);
            });
 }
 
-std::optional<Mistake> mistakeInCoverage(const std::vector<const Trial*>& all, int index) {
-    std::vector<const Trial*> trials = all;
-    std::erase_if(trials, [&](const Trial* trial) {
-        const Matrix& matrix = trial->matrices[index];
-        return matrix.isRight() || Region(matrix).written == matrix.size();
+std::optional<Mistake> mistakeInCoverage(const Trials& all, int index) {
+    const Trials trials = those(all, [&](const Trial& trial) {
+        const Matrix& matrix = trial.matrices[index];
+        return !matrix.isRight() && Region(matrix).written < matrix.size();
     });
     if (trials.empty()) return std::nullopt;
     const auto always = [&](auto holds) {
-        return std::all_of(trials.begin(), trials.end(), [&](const Trial* trial) {
-            return holds(*trial, trial->matrices[index]);
-        });
+        return std::ranges::all_of(
+            trials, [&](const Trial* trial) { return holds(*trial, trial->matrices[index]); });
     };
     const Runs runs = trials.front()->exercise->runs;
     if (always([](auto&, auto& matrix) { return Region(matrix).written == 0; }))
         return nothingWritten(trials.front()->matrices[index], runs);
 
-    const Trial& trial = **std::find_if(trials.begin(), trials.end(), [&](const Trial* each) {
-        return Region(each->matrices[index]).written > 0;
-    });
+    const Trial& trial = **std::ranges::find_if(
+        trials, [&](const Trial* each) { return Region(each->matrices[index]).written > 0; });
     const Matrix& matrix = trial.matrices[index];
     const std::string written = describeWritten(matrix);
     if (runs == Runs::ThroughDevice) {

@@ -13,19 +13,11 @@
 namespace lab::check {
 namespace {
 
-using Trials = std::vector<const Trial*>;
-
 constexpr int kConvincingCells = 6;
-
-template <typename Keep>
-Trials those(Trials trials, Keep keep) {
-    std::erase_if(trials, [&](const Trial* trial) { return !keep(*trial); });
-    return trials;
-}
 
 bool isSound(const Trial& trial) {
     return trial.returned() && trial.mistakes.empty() &&
-           std::none_of(trial.findings.begin(), trial.findings.end(), spoilsOutputs);
+           std::ranges::none_of(trial.findings, spoilsOutputs);
 }
 
 bool hasSurplusThreads(const Trial& trial) {
@@ -48,6 +40,7 @@ public:
     Diagnosis(Verdict& verdict, const Probe& probe, std::uint64_t seed)
         : verdict_(verdict),
           own_(verdict.trials.front()),
+          small_(verdict.trials[verdict.smallCase()]),
           probe_(probe),
           seed_(seed),
           forms_(formsOf(verdict.trials)) {
@@ -72,13 +65,9 @@ public:
     }
 
 private:
-    const Trial& small() const {
-        return verdict_.trials[std::min<std::size_t>(1, all_.size() - 1)];
-    }
     void name(const Mistake& mistake) { addOnce(verdict_.mistakes, mistake); }
     bool named(std::string_view id) const {
-        return std::any_of(verdict_.mistakes.begin(), verdict_.mistakes.end(),
-                           [&](const Mistake& mistake) { return mistake.id == id; });
+        return std::ranges::count(verdict_.mistakes, id, &Mistake::id) > 0;
     }
 
     void explainResults() {
@@ -115,7 +104,7 @@ private:
         if (found) return found;
 
         // Rounding can swamp a mistake at large sizes.
-        found = explain(those({&small()}, isSound), matrix, forms_);
+        found = explain(those({&small_}, isSound), matrix, forms_);
         return found && found->fit.explained >= kConvincingCells ? found : std::nullopt;
     }
 
@@ -126,7 +115,7 @@ private:
             return fit && fit->gaps == 0 && fit->guessed == 0;
         };
         return forms.size() == results_.at(matrix)->forms.size() &&
-               std::all_of(sound_.begin(), sound_.end(), holds);
+               std::ranges::all_of(sound_, holds);
     }
 
     std::optional<Fit> fitIn(const Trial& trial, int matrix) const {
@@ -156,7 +145,7 @@ private:
             if (!fit || fit->gaps > 0) return false;
         }
         const Fit fit = foretold(trial);
-        return std::all_of(trial.findings.begin(), trial.findings.end(), [&](const Finding& f) {
+        return std::ranges::all_of(trial.findings, [&](const Finding& f) {
             return !f.isError || (f.kind == Kind::outOfBounds && fit.strays) ||
                    (f.kind == Kind::race && fit.overlaps) || own_.found(f.kind, f.reason);
         });
@@ -217,7 +206,7 @@ private:
     Finding reread(Finding finding) const {
         const auto blank = [&](const auto& entry) { return isBlank(own_.matrices[entry.first]); };
         if (finding.reason == Reason::accumulateIntoUnwritten &&
-            std::any_of(results_.begin(), results_.end(), blank))
+            std::ranges::any_of(results_, blank))
             finding.reason = Reason::neverWritten;
         return finding;
     }
@@ -243,7 +232,7 @@ private:
         };
         const auto fits = [&](const Trial& trial) {
             return !hasSurplusThreads(trial) ||
-                   std::all_of(results_.begin(), results_.end(), [&](const auto& entry) {
+                   std::ranges::all_of(results_, [&](const auto& entry) {
                        return fitIn(trial, entry.first).has_value();
                    });
         };
@@ -266,12 +255,13 @@ private:
             if (mistake) name(*mistake);
             unexplained = unexplained || !mistake;
         }
-        if (!unexplained || !isSound(small())) return;
-        if (const auto mistake = ignoredInput(small(), probe_)) name(*mistake);
+        if (!unexplained || !isSound(small_)) return;
+        if (const auto mistake = ignoredInput(small_, probe_)) name(*mistake);
     }
 
     Verdict& verdict_;
     const Trial& own_;
+    const Trial& small_;
     const Probe& probe_;
     std::uint64_t seed_;
     std::vector<Form> forms_;
@@ -305,8 +295,7 @@ void countWrongCells(const Matrix& matrix, std::vector<std::string>& evidence) {
 }  // namespace
 
 void addOnce(std::vector<Mistake>& mistakes, const Mistake& mistake) {
-    const auto same = [&](const Mistake& other) { return other.id == mistake.id; };
-    if (std::none_of(mistakes.begin(), mistakes.end(), same)) mistakes.push_back(mistake);
+    if (std::ranges::count(mistakes, mistake.id, &Mistake::id) == 0) mistakes.push_back(mistake);
 }
 
 void diagnose(Verdict& verdict, const Probe& probe, std::uint64_t seed) {

@@ -10,6 +10,14 @@
 
 namespace lab::check {
 
+using Trials = std::vector<const Trial*>;
+
+template <typename Keep>
+Trials those(Trials trials, Keep keep) {
+    std::erase_if(trials, [&](const Trial* trial) { return !keep(*trial); });
+    return trials;
+}
+
 // Runs one more trial, to test a guess.
 using Probe = std::function<Trial(const Trial&)>;
 
@@ -28,7 +36,7 @@ bool spoilsOutputs(const Finding& finding);
 
 // ---- coverage.cpp: what the cells that were never written say
 
-std::optional<Mistake> mistakeInCoverage(const std::vector<const Trial*>& all, int index);
+std::optional<Mistake> mistakeInCoverage(const Trials& all, int index);
 
 // Whether the launch was a whole number of blocks short of the data, or over it.
 bool hasRoundingFault(const Trial& trial);
@@ -41,7 +49,7 @@ std::optional<Mistake> mistakeInSizes(const std::vector<Trial>& trials, const Wo
 
 // ---- patterns.cpp: what wrong values say, where no known mistake gives them
 
-std::optional<Mistake> mistakeInValues(const std::vector<const Trial*>& wrong, int index);
+std::optional<Mistake> mistakeInValues(const Trials& wrong, int index);
 std::optional<Mistake> ignoredInput(const Trial& trial, const Probe& probe);
 
 }  // namespace lab::check

@@ -21,9 +21,9 @@ struct Written {
 
 // Whether the simulator saw the student go to one of these places.
 bool wasSeen(const Trial& trial, const std::vector<Stray>& strays) {
-    return std::any_of(trial.findings.begin(), trial.findings.end(), [&](const Finding& finding) {
+    return std::ranges::any_of(trial.findings, [&](const Finding& finding) {
         return finding.kind == Kind::outOfBounds &&
-               std::any_of(strays.begin(), strays.end(), [&](const Stray& stray) {
+               std::ranges::any_of(strays, [&](const Stray& stray) {
                    return finding.index == stray.cell &&
                           finding.buffer == trial.matrices[stray.matrix].name;
                });
@@ -53,9 +53,8 @@ std::optional<Fit> fitWithin(const Trial& trial, int matrix, const std::vector<c
     const Matrix& result = trial.matrices[matrix];
     const bool mayStray = trial.found(Kind::outOfBounds);
     const bool mayOverlap = trial.exercise->runs == Runs::OnHost || trial.found(Kind::race);
-    const bool writesAstray = std::any_of(forms.begin(), forms.end(), [&](const Form* form) {
-        return form->distorts(matrix) || form->known >= 0;
-    });
+    const bool writesAstray = std::ranges::any_of(
+        forms, [&](const Form* form) { return form->distorts(matrix) || form->known >= 0; });
 
     // Nearly every candidate is wrong, and shows it within a few cells.
     std::vector<Store> stores;
@@ -94,9 +93,7 @@ class Search {
 public:
     Search(std::vector<const Trial*> trials, int matrix)
         : trials_(std::move(trials)), matrix_(matrix) {
-        std::stable_sort(trials_.begin(), trials_.end(), [](const Trial* a, const Trial* b) {
-            return a->resultCells() < b->resultCells();
-        });
+        std::ranges::stable_sort(trials_, {}, &Trial::resultCells);
     }
 
     void consider(const std::vector<const Form*>& forms) {

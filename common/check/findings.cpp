@@ -49,15 +49,14 @@ Mistake mistakeWith(const char* id, Reason reason) { return {id, std::string(adv
 
 // A buffer allocated in elements is a quarter of the size of one of the exercise's own arrays.
 bool isQuarterSized(const Finding& finding, const Trial& trial) {
-    const auto isOurs = [&](const Matrix& matrix) { return matrix.name == finding.buffer; };
     const auto fourTimes = [&](const Matrix& matrix) {
         const auto cells = static_cast<std::int64_t>(matrix.size());
         return cells >= 16 && (finding.size == cells / 4 ||
                                (finding.kind == Kind::badCopy && finding.size == cells));
     };
     return trial.exercise->runs == Runs::ThroughDevice &&
-           std::none_of(trial.matrices.begin(), trial.matrices.end(), isOurs) &&
-           std::any_of(trial.matrices.begin(), trial.matrices.end(), fourTimes);
+           std::ranges::count(trial.matrices, finding.buffer, &Matrix::name) == 0 &&
+           std::ranges::any_of(trial.matrices, fourTimes);
 }
 
 }  // namespace

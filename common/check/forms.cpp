@@ -92,11 +92,7 @@ private:
             for (const int outermost : {0, a - 1}) {
                 add(twin ? "rows-and-columns" : "wrong-stride", message,
                     [=](Layout& layout, const Sizes& sizes) {
-                        std::int64_t stride = layout.strides[a] * sizes[s];
-                        for (int outer = a - 1; outer >= outermost; --outer) {
-                            layout.strides[outer] = stride;
-                            stride *= layout.extents[outer];
-                        }
+                        setStride(layout, a - 1, layout.strides[a] * sizes[s], outermost);
                     });
             }
         }
@@ -143,9 +139,9 @@ private:
         }
     }
 
-    // Sets one axis's stride, and lets the outer ones follow from it.
-    static void setStride(Layout& layout, int a, std::int64_t stride) {
-        for (; a >= 0; --a) {
+    // Sets one axis's stride, and lets the outer ones follow from it, as far as `outermost`.
+    static void setStride(Layout& layout, int a, std::int64_t stride, int outermost = 0) {
+        for (; a >= outermost; --a) {
             layout.strides[a] = stride;
             stride *= layout.extents[a];
         }
@@ -162,7 +158,7 @@ private:
             const auto agrees = [&](const Trial& trial) {
                 return trial.sizes[s].value == trial.matrices[matrices_.back()].shape[a];
             };
-            if (std::all_of(trials_.begin(), trials_.end(), agrees)) return sizes_[s].name;
+            if (std::ranges::all_of(trials_, agrees)) return sizes_[s].name;
         }
         return "another number";
     }

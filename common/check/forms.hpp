@@ -46,9 +46,7 @@ struct Form {
     std::vector<int> matrices = {};  // whose layouts are distorted, given the model's sizes
     std::function<void(Layout&, const std::vector<int>& sizes)> distort = nullptr;
 
-    bool distorts(int matrix) const {
-        return std::count(matrices.begin(), matrices.end(), matrix) > 0;
-    }
+    bool distorts(int matrix) const { return std::ranges::count(matrices, matrix) > 0; }
 };
 
 // Likeliest first. Of forms that index alike in all of `trials`, only the first is kept.

@@ -113,7 +113,7 @@ void meanPoolModel(Model& m, const char* planes, const char* plane) {
         if (lastLeftOut) pixels[3] = 0;
         if (single) return pixels[0];
         if (unbracketed) return pixels[0] + pixels[1] + pixels[2] + pixels[3] / 4;
-        const double most = *std::max_element(pixels.begin(), pixels.end());
+        const double most = std::ranges::max(pixels);
         if (max) return most;
         if (maxFromZero) return std::max(most, 0.0);
         if (maxOverFour) return most / 4;
@@ -130,7 +130,7 @@ Draw tanhInputs(const Model& m) {
     return between(-range, range);
 }
 
-std::function<double(double)> tanhModel(Model& m) {
+void tanhModel(Model& m, const Array& input, const Array& output) {
     const bool skipped =
         m.makes("missing-tanh", "The values come out unchanged: tanh is never applied.");
     const bool twice = m.makes("tanh-twice", "tanh is applied twice to each value.");
@@ -146,13 +146,22 @@ std::function<double(double)> tanhModel(Model& m) {
                           "and gives NaN. Use tanhf."};
     const bool expOfBothSigns = m.makes(overflow), expOf2x = m.makes(overflow),
                expOfMinus2x = m.makes(overflow);
-    return [=](double x) -> double {
+    m.fill(output, [&](int i) -> double {
         constexpr double kLargestExponent = 88.7228;
+        const double x = input(i);
         if (expOfBothSigns && std::abs(x) > kLargestExponent) return NAN;
         if (expOf2x && 2 * x > kLargestExponent) return NAN;
         if (expOfMinus2x && -2 * x > kLargestExponent) return NAN;
         return skipped ? x : twice ? std::tanh(std::tanh(x)) : function(x);
-    };
+    });
+}
+
+Definition tanhDefinition(void (*model)(Model&), void (*reference)(Values&)) {
+    return {.parameters = {"count", "range"},
+            .cases = {{4704, 3}, {7, 3}, {1, 3}, {1024, 3}, {300, 100}, {5003, 3}},
+            .large = {1 << 24, 3},
+            .model = model,
+            .reference = reference};
 }
 
 }  // namespace lab::check

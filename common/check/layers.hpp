@@ -43,6 +43,7 @@ void meanPoolModel(Model& m, const char* planes, const char* plane);
 
 // Inputs from -range to range, as the parameter "range" says.
 Draw tanhInputs(const Model& m);
-std::function<double(double)> tanhModel(Model& m);
+void tanhModel(Model& m, const Array& input, const Array& output);
+Definition tanhDefinition(void (*model)(Model&), void (*reference)(Values&));
 
 }  // namespace lab::check

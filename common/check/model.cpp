@@ -95,7 +95,7 @@ Array Model::addArray(const char* name, Role role, Axes axes, const Draw& draw) 
 bool Model::makes(const char* id, const char* message) {
     const int number = mistakes_++;
     if (declaring_) declaring_->knownMistakes.push_back({id, message});
-    return std::any_of(forms_.begin(), forms_.end(), [&](auto* f) { return f->known == number; });
+    return std::ranges::count(forms_, number, &Form::known) > 0;
 }
 
 bool Model::makes(KnownMistake& mistake) {

@@ -3,7 +3,6 @@
 // student's very numbers. Mistakes of indexing need no code: forms.hpp derives them from the axes.
 #pragma once
 
-#include <array>
 #include <functional>
 #include <initializer_list>
 #include <optional>

@@ -9,8 +9,6 @@
 namespace lab::check {
 namespace {
 
-using Trials = std::vector<const Trial*>;
-
 constexpr std::size_t kFewestCells = 3;  // fewer could show any pattern by chance
 
 std::vector<std::size_t> writtenCells(const Matrix& matrix) {
@@ -22,8 +20,7 @@ std::vector<std::size_t> writtenCells(const Matrix& matrix) {
 
 template <typename Holds>
 bool inEveryCell(const Matrix& matrix, Holds holds) {
-    const std::vector<std::size_t> cells = writtenCells(matrix);
-    return std::all_of(cells.begin(), cells.end(), holds);
+    return std::ranges::all_of(writtenCells(matrix), holds);
 }
 
 // How many cells one step along `axis` skips.
@@ -121,10 +118,10 @@ bool carriesOver(const Matrix& matrix) {
 bool isShuffled(const Matrix& matrix) {
     std::vector<double> expected = matrix.expected;
     std::erase_if(expected, [](double value) { return std::isnan(value); });
-    std::sort(expected.begin(), expected.end());
+    std::ranges::sort(expected);
     return inEveryCell(matrix, [&](std::size_t cell) {
-        const auto nearest = std::lower_bound(expected.begin(), expected.end(),
-                                              matrix.obtained[cell] - matrix.tolerance);
+        const auto nearest =
+            std::ranges::lower_bound(expected, matrix.obtained[cell] - matrix.tolerance);
         return nearest != expected.end() && matrix.holds(cell, *nearest);
     });
 }
@@ -139,15 +136,14 @@ bool sameResults(const Trial& a, const Trial& b) {
 }  // namespace
 
 std::optional<Mistake> mistakeInValues(const Trials& wrong, int index) {
-    Trials trials = wrong;
-    std::erase_if(trials, [&](const Trial* trial) {
-        return writtenCells(trial->matrices[index]).size() < kFewestCells;
+    const Trials trials = those(wrong, [&](const Trial& trial) {
+        return writtenCells(trial.matrices[index]).size() >= kFewestCells;
     });
     if (trials.empty()) return std::nullopt;
     const Matrix& first = trials.front()->matrices[index];
     const auto always = [&](auto holds) {
-        return std::all_of(trials.begin(), trials.end(),
-                           [&](const Trial* trial) { return holds(trial->matrices[index]); });
+        return std::ranges::all_of(
+            trials, [&](const Trial* trial) { return holds(trial->matrices[index]); });
     };
     const auto everyValue = [&](auto holds) {
         return always([&](const Matrix& m) {
@@ -165,7 +161,7 @@ std::optional<Mistake> mistakeInValues(const Trials& wrong, int index) {
         return Mistake{"unset-variable", fmt::format("Every value of `{}` is enormous, as when a "
                                                      "sum is declared without a starting value.",
                                                      first.name)};
-    const bool fractional = !std::all_of(first.expected.begin(), first.expected.end(), isWhole);
+    const bool fractional = !std::ranges::all_of(first.expected, isWhole);
     if (fractional &&
         everyValue([](float value) { return isWhole(4.0 * value) && std::abs(value) < 1e5; }))
         return Mistake{"int-accumulator",
@@ -204,9 +200,7 @@ std::optional<Mistake> mistakeInValues(const Trials& wrong, int index) {
 std::optional<Mistake> ignoredInput(const Trial& trial, const Probe& probe) {
     for (std::size_t index = 0; index < trial.matrices.size(); ++index) {
         const Matrix& input = trial.matrices[index];
-        if (input.role != Role::Input ||
-            std::all_of(input.initial.begin(), input.initial.end(), isWhole))
-            continue;
+        if (input.role != Role::Input || std::ranges::all_of(input.initial, isWhole)) continue;
         const auto hasNoEffect = [&](auto chosen) {
             Trial changed = trial;
             for (std::size_t cell = 0; cell < input.size(); ++cell)

@@ -36,14 +36,9 @@ std::vector<Group> groupsOf(const Trial& trial) {
         if (!size.isParameter) continue;
         Group& group = size.isSide ? groups.front() : groups.emplace_back();
         group.name += (group.name.empty() ? "" : " and ") + size.name;
-        group.members.push_back(std::find(names.begin(), names.end(), size.name) - names.begin());
+        group.members.push_back(std::ranges::find(names, size.name) - names.begin());
     }
     return groups;
-}
-
-bool launchesAlike(const Trial& a, const Trial& b) {
-    return std::equal(a.launches.begin(), a.launches.end(), b.launches.begin(), b.launches.end(),
-                      [](const Launch& x, const Launch& y) { return x.sameShape(y); });
 }
 
 class SizeInquiry {
@@ -52,9 +47,7 @@ public:
                 const std::function<Trial(const Case&)>& tryCase)
         : own_(trials.front()), works_(works), tryCase_(tryCase), groups_(groupsOf(own_)) {
         for (const Trial& trial : trials) (works(trial) ? working_ : failing_).push_back(&trial);
-        std::stable_sort(failing_.begin(), failing_.end(), [](const Trial* a, const Trial* b) {
-            return a->resultCells() < b->resultCells();
-        });
+        std::ranges::stable_sort(failing_, {}, &Trial::resultCells);
     }
 
     std::optional<Mistake> conclude() const {
@@ -106,22 +99,21 @@ private:
         const auto below = [&](const Trial* trial) {
             return group.largestIn(trial->parameters) < own;
         };
-        const bool alwaysAbove = std::all_of(failing_.begin(), failing_.end(), above);
-        if (group.members.empty() ||
-            (!alwaysAbove && std::any_of(working_.begin(), working_.end(), above)))
+        const bool alwaysAbove = std::ranges::all_of(failing_, above);
+        if (group.members.empty() || (!alwaysAbove && std::ranges::any_of(working_, above)))
             return std::nullopt;
 
         std::optional<Trial> smaller;
-        if (!alwaysAbove && own > 1 && std::any_of(failing_.begin(), failing_.end(), below)) {
+        if (!alwaysAbove && own > 1 && std::ranges::any_of(failing_, below)) {
             smaller =
                 tryCase_(group.apply(own_.parameters, [](int size) { return (size + 1) / 2; }));
-            if (works_(*smaller) && std::none_of(failing_.begin(), failing_.end(), above))
-                return std::nullopt;
+            if (works_(*smaller) && std::ranges::none_of(failing_, above)) return std::nullopt;
         }
         const Trial larger =
             tryCase_(group.apply(own_.parameters, [](int size) { return 2 * size; }));
         const auto isRounding = [&](const Trial& trial) {
-            return hasRoundingFault(trial) && !launchesAlike(trial, own_);
+            return hasRoundingFault(trial) &&
+                   !std::ranges::equal(trial.launches, own_.launches, &Launch::sameShape);
         };
         if (works_(larger) || larger.found(Kind::badLaunch) || larger.found(Kind::timeout) ||
             (isRounding(larger) && (!smaller || works_(*smaller) || isRounding(*smaller))))
@@ -137,7 +129,7 @@ private:
     const Works& works_;
     const std::function<Trial(const Case&)>& tryCase_;
     std::vector<Group> groups_;
-    std::vector<const Trial*> working_, failing_;
+    Trials working_, failing_;
 };
 
 }  // namespace

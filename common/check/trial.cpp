@@ -45,7 +45,7 @@ bool Matrix::isRight() const {
 
 double Trial::parameter(std::string_view name) const {
     const auto& names = exercise->parameters;
-    const std::size_t index = std::find(names.begin(), names.end(), name) - names.begin();
+    const std::size_t index = std::ranges::find(names, name) - names.begin();
     if (index >= std::min(names.size(), parameters.size()))
         throw DefinitionError(fmt::format("its cases have no parameter `{}`", name));
     return parameters[index];
@@ -63,27 +63,34 @@ std::size_t Trial::resultCells() const {
     return cells;
 }
 
+Launch Trial::traffic() const {
+    Launch total{};
+    for (const Launch& launch : launches) {
+        total.globalLoads += launch.globalLoads;
+        total.globalStores += launch.globalStores;
+        total.sharedLoads += launch.sharedLoads;
+        total.constantLoads += launch.constantLoads;
+        total.widestLoad = std::max(total.widestLoad, launch.widestLoad);
+    }
+    return total;
+}
+
 bool Trial::isSingleCell() const {
-    return std::all_of(matrices.begin(), matrices.end(), [](const Matrix& matrix) {
-        return !matrix.isResult() || matrix.size() == 1;
-    });
+    return std::ranges::all_of(
+        matrices, [](const Matrix& matrix) { return !matrix.isResult() || matrix.size() == 1; });
 }
 
 bool Trial::found(Kind kind, std::optional<Reason> reason) const {
-    return std::any_of(findings.begin(), findings.end(), [&](const Finding& finding) {
+    return std::ranges::any_of(findings, [&](const Finding& finding) {
         return finding.kind == kind && (!reason || finding.reason == reason);
     });
 }
 
-bool Trial::hasErrors() const {
-    return std::any_of(findings.begin(), findings.end(),
-                       [](const Finding& finding) { return finding.isError; });
-}
+bool Trial::hasErrors() const { return std::ranges::any_of(findings, &Finding::isError); }
 
 bool Trial::passed() const {
     return returned() && !hasErrors() && mistakes.empty() &&
-           std::all_of(matrices.begin(), matrices.end(),
-                       [](const Matrix& matrix) { return matrix.isRight(); });
+           std::ranges::all_of(matrices, [](const Matrix& matrix) { return matrix.isRight(); });
 }
 
 std::string Trial::describe() const {
@@ -93,11 +100,11 @@ std::string Trial::describe() const {
     return text;
 }
 
-Trial planTrial(const Definition& exercise, const Case& parameters) {
+Trial planTrial(const Definition& exercise, const Case& parameters, Random* random) {
     Trial trial;
     trial.exercise = &exercise;
     trial.parameters = parameters;
-    Model::declare(trial, nullptr);
+    Model::declare(trial, random);
     return trial;
 }
 
@@ -117,10 +124,7 @@ void computeExpected(Trial& trial) {
 Trial makeTrial(const Definition& exercise, const Case& parameters, std::uint64_t seed) {
     Random random(seed);
     for (const double parameter : parameters) random = random.fork(std::llround(parameter));
-    Trial trial;
-    trial.exercise = &exercise;
-    trial.parameters = parameters;
-    Model::declare(trial, &random);
+    Trial trial = planTrial(exercise, parameters, &random);
     computeExpected(trial);
     if (exercise.reference) confirmModel(trial);
     for (Matrix& matrix : trial.matrices) matrix.tolerance = toleranceFor(matrix.expected);

@@ -9,6 +9,7 @@
 
 #include "check/definition.hpp"
 #include "check/runner/protocol.hpp"
+#include "core/random.hpp"
 #include "core/tensor.hpp"
 #include "sim/include/sim/reasons.hpp"  // by this path, so that CUDA's own headers stay in force
 
@@ -87,6 +88,11 @@ struct Trial : Observation {
     std::size_t resultCells() const;
     bool isSingleCell() const;  // in each result
 
+    // The loads and stores of all launches together.
+    Launch traffic() const;
+    // Only at the lab's own size do whole tiles cover the data, so that loads can be judged.
+    bool showsReuse() const { return parameters == exercise->cases.front() && !launches.empty(); }
+
     bool returned() const { return outcome == Outcome::Returned; }
     bool isNoAttempt() const { return outcome == Outcome::Todo || outcome == Outcome::Unlinked; }
     bool found(Kind kind, std::optional<Reason> reason = std::nullopt) const;
@@ -97,8 +103,8 @@ struct Trial : Observation {
     std::string describe() const;
 };
 
-// Lays out the matrices, without their values.
-Trial planTrial(const Definition& exercise, const Case& parameters);
+// Lays out the matrices. The inputs get values only if there is a `random` to draw them from.
+Trial planTrial(const Definition& exercise, const Case& parameters, Random* random = nullptr);
 
 // Fills in the results' expected values, from the inputs.
 void computeExpected(Trial& trial);

@@ -16,8 +16,7 @@ namespace {
 // A block that grows with the data is a fair answer at the lab's own size, and worth a warning.
 bool isBeyondItsLaunch(const Trial& trial) {
     return trial.outcome == Outcome::Refused ||
-           std::any_of(trial.launches.begin(), trial.launches.end(),
-                       [](const Launch& launch) { return launch.tooLarge != 0; });
+           std::ranges::any_of(trial.launches, &Launch::tooLarge);
 }
 
 Mistake launchWarning(const Trial& trial) {
@@ -30,8 +29,6 @@ Mistake launchWarning(const Trial& trial) {
 }
 
 void requireKernels(Trial& trial) {
-    double stores = 0;
-    for (const Launch& launch : trial.launches) stores += launch.globalStores;
     double copied = 0;
     for (Matrix& matrix : trial.matrices) {
         for (std::size_t cell = 0; cell < matrix.expected.size(); ++cell) {
@@ -43,7 +40,7 @@ void requireKernels(Trial& trial) {
                 ++copied;
         }
     }
-    if (copied > stores)
+    if (copied > trial.traffic().globalStores)
         trial.mistakes.push_back(
             {"no-kernel",
              "No kernel wrote the output: it was filled from the host. This exercise "
@@ -56,8 +53,7 @@ void applyRules(Trial& trial, const Runner& runner) {
     if (exercise.review) exercise.review(trial);
     for (const Matrix& matrix : trial.matrices) {
         const auto changed = [](Writer writer) { return writer != Writer::None; };
-        if (!matrix.isResult() &&
-            std::any_of(matrix.writers.begin(), matrix.writers.end(), changed))
+        if (!matrix.isResult() && std::ranges::any_of(matrix.writers, changed))
             trial.mistakes.push_back(
                 {"input-overwritten",
                  fmt::format("`{}` is an input, and it was written to.", matrix.name)});
@@ -88,7 +84,7 @@ std::vector<Trial> runApart(const Definition& exercise, const Runner& runner) {
     for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
     for (std::future<void>& worker : workers) worker.get();
 
-    const auto last = std::find_if(trials.begin(), trials.end(), endsTheCheck);
+    const auto last = std::ranges::find_if(trials, endsTheCheck);
     if (last != trials.end()) trials.erase(last + 1, trials.end());
     return trials;
 }
@@ -105,7 +101,7 @@ std::vector<Trial> runTogether(const Definition& exercise, const Runner& runner)
 void excuseLargeLaunches(const Definition& exercise, const Runner& runner, Verdict& verdict) {
     std::vector<Trial>& trials = verdict.trials;
     if (isBeyondItsLaunch(trials.front())) return;
-    const auto first = std::find_if(trials.begin(), trials.end(), isBeyondItsLaunch);
+    const auto first = std::ranges::find_if(trials, isBeyondItsLaunch);
     if (first != trials.end()) {
         verdict.warnings.push_back(launchWarning(*first));
         std::erase_if(trials, isBeyondItsLaunch);
@@ -131,19 +127,12 @@ void callTwice(const Definition& exercise, const Runner& runner, std::vector<Tri
     trials.push_back(second);
 }
 
-bool allPassed(const std::vector<Trial>& trials) {
-    return std::all_of(trials.begin(), trials.end(),
-                       [](const Trial& trial) { return trial.passed(); });
-}
-
 // A single cell shows no pattern, so it is the last choice.
 std::size_t smallestFailure(const std::vector<Trial>& trials) {
     const auto key = [](const Trial& trial) {
         return std::tuple(trial.passed(), trial.isSingleCell(), trial.resultCells());
     };
-    return std::min_element(trials.begin(), trials.end(),
-                            [&](const Trial& a, const Trial& b) { return key(a) < key(b); }) -
-           trials.begin();
+    return std::ranges::min_element(trials, {}, key) - trials.begin();
 }
 
 }  // namespace
@@ -165,25 +154,22 @@ Verdict judge(const Definition& exercise, const Runner& runner) {
     for (const Trial& trial : trials)
         for (const Mistake& warning : trial.warnings) addOnce(verdict.warnings, warning);
 
-    const bool rightAlone = allPassed(trials);
+    const bool rightAlone = std::ranges::all_of(trials, &Trial::passed);
     if (rightAlone) callTwice(exercise, runner, verdict.trials);
-    const bool passed = allPassed(trials);
+    const bool passed = std::ranges::all_of(trials, &Trial::passed);
     verdict.status = passed ? "pass" : "fail";
-    verdict.shown = passed ? std::min<std::size_t>(1, trials.size() - 1) : smallestFailure(trials);
+    verdict.shown = passed ? verdict.smallCase() : smallestFailure(trials);
     if (rightAlone) {
         verdict.mistakes = trials[verdict.shown].mistakes;
         return verdict;
     }
 
-    diagnose(
-        verdict,
-        [&](const Trial& planned) {
-            Trial trial = planned;
-            runner.run(trial);
-            applyRules(trial, runner);
-            return trial;
-        },
-        runner.seed);
+    const auto probe = [&](Trial trial) {
+        runner.run(trial);
+        applyRules(trial, runner);
+        return trial;
+    };
+    diagnose(verdict, probe, runner.seed);
     return verdict;
 }
 

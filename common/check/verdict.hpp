@@ -17,6 +17,8 @@ struct Verdict {
     std::vector<Mistake> warnings;
     std::vector<std::string> evidence;
     std::vector<std::string> linkErrors;
+
+    std::size_t smallCase() const { return trials.size() > 1 ? 1 : 0; }
 };
 
 Verdict judge(const Definition& exercise, const Runner& runner);

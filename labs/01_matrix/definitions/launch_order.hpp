@@ -12,7 +12,7 @@ inline void reviewLaunchOrder(Trial& trial) {
     const auto swapped = [&](const Launch& launch) {
         return launch.grid == block && launch.block != block;
     };
-    if (block[0] != block[1] && std::any_of(trial.launches.begin(), trial.launches.end(), swapped))
+    if (block[0] != block[1] && std::ranges::any_of(trial.launches, swapped))
         trial.mistakes.push_back(
             {"launch-arguments-swapped",
              "The block is given where the grid belongs. The order is <<<grid, block>>>."});

@@ -17,10 +17,10 @@ void model(Model& m) {
 }
 
 std::optional<Mistake> mistakeInSpread(const std::vector<float>& values) {
-    const auto [low, high] = std::minmax_element(values.begin(), values.end());
+    const auto [low, high] = std::ranges::minmax_element(values);
     const std::set<float> distinct(values.begin(), values.end());
     const auto isWhole = [](float value) { return value == std::trunc(value); };
-    if (std::all_of(values.begin(), values.end(), isWhole) && *high - *low < 3)
+    if (std::ranges::all_of(values, isWhole) && *high - *low < 3)
         return Mistake{"integer-arithmetic",
                        "The values are all whole numbers. Dividing one int by another, such as "
                        "rand() by RAND_MAX, drops the fraction."};
@@ -33,8 +33,7 @@ std::optional<Mistake> mistakeInSpread(const std::vector<float>& values) {
             "wrong-range",
             fmt::format("The values run from {:.3g} to {:.3g}, not from -1 to 1.", *low, *high)};
     for (const float edge : {-0.5F, 0.0F, 0.5F}) {
-        const auto below =
-            std::count_if(values.begin(), values.end(), [&](float v) { return v < edge; });
+        const auto below = std::ranges::count_if(values, [&](float v) { return v < edge; });
         if (std::abs(static_cast<double>(below) / std::ssize(values) - (edge + 1) / 2) > 0.08)
             return Mistake{"not-uniform", "The values are not spread evenly from -1 to 1."};
     }
@@ -47,7 +46,7 @@ void review(Trial& trial) {
         matrix.hasOneAnswer = false;
     }
     const Matrix& first = trial.matrices[0];
-    const bool written = std::count(first.writers.begin(), first.writers.end(), Writer::None) == 0;
+    const bool written = std::ranges::count(first.writers, Writer::None) == 0;
     if (!written || first.size() < 1000) return;
     if (const std::optional<Mistake> mistake = mistakeInSpread(first.obtained))
         trial.mistakes.push_back(*mistake);

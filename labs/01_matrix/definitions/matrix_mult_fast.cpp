@@ -4,8 +4,8 @@
 namespace lab::check::matrix_mult_fast {
 void review(Trial& trial) {
     requireSharedTiles(trial);
-    if (!showsReuse(trial) || !trial.mistakes.empty()) return;
-    const Launch total = totalOf(trial);
+    if (!trial.showsReuse() || !trial.mistakes.empty()) return;
+    const Launch total = trial.traffic();
     const double loadsPerProduct = total.sharedLoads / productsIn(trial);
     if (loadsPerProduct > 1.5)
         trial.mistakes.push_back(
@@ -20,13 +20,8 @@ void review(Trial& trial) {
 }
 
 Definition define() {
-    std::vector<Case> cases = tiledCases(128);
-    cases.push_back({131, 20, 36});
-    return {.parameters = {"n", "k", "p"},
-            .cases = cases,
-            .large = {4096, 4096, 4096},
-            .model = productModel,
-            .reference = productReference,
-            .review = review};
+    Definition definition = tiledDefinition(128, review);
+    definition.cases.push_back({131, 20, 36});
+    return definition;
 }
 }  // namespace lab::check::matrix_mult_fast

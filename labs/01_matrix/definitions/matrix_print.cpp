@@ -64,9 +64,8 @@ void review(Trial& trial) {
     const std::size_t n = trial.size("n");
     const std::size_t p = trial.size("p");
     const auto hasShape = [&](std::size_t lines, std::size_t numbers) {
-        return printed.lines.size() == lines &&
-               std::all_of(printed.lines.begin(), printed.lines.end(),
-                           [&](const auto& line) { return line.size() == numbers; });
+        const auto isFull = [&](const auto& line) { return line.size() == numbers; };
+        return printed.lines.size() == lines && std::ranges::all_of(printed.lines, isFull);
     };
     if (hasShape(n, p)) return;
     if (printed.lines.empty())

@@ -56,29 +56,19 @@ inline void productReference(Values& v) {
     reference::matrixMult(v["M1"], v["M2"], v["Mout"], v.size("n"), v.size("k"), v.size("p"));
 }
 
-inline std::vector<Case> tiledCases(double ownSize) {
-    return {{ownSize, ownSize, ownSize},
-            {3, 4, 5},
-            {1, 1, 1},
-            {35, 35, 35},
-            {32, 96, 64},
-            {70, 9, 21},
-            {19, 70, 133}};
-}
-
-inline Launch totalOf(const Trial& trial) {
-    Launch total{};
-    for (const Launch& launch : trial.launches) {
-        total.globalLoads += launch.globalLoads;
-        total.sharedLoads += launch.sharedLoads;
-        total.widestLoad = std::max(total.widestLoad, launch.widestLoad);
-    }
-    return total;
-}
-
-// Only at the lab's own size do whole tiles cover the matrices, so that loads can be judged.
-inline bool showsReuse(const Trial& trial) {
-    return trial.parameters == trial.exercise->cases.front() && !trial.launches.empty();
+inline Definition tiledDefinition(double ownSize, void (*review)(Trial&)) {
+    return {.parameters = {"n", "k", "p"},
+            .cases = {{ownSize, ownSize, ownSize},
+                      {3, 4, 5},
+                      {1, 1, 1},
+                      {35, 35, 35},
+                      {32, 96, 64},
+                      {70, 9, 21},
+                      {19, 70, 133}},
+            .large = {4096, 4096, 4096},
+            .model = productModel,
+            .reference = productReference,
+            .review = review};
 }
 
 inline double productsIn(const Trial& trial) {
@@ -86,9 +76,9 @@ inline double productsIn(const Trial& trial) {
 }
 
 inline void requireSharedTiles(Trial& trial) {
-    const Launch total = totalOf(trial);
+    const Launch total = trial.traffic();
     const double loadsPerProduct = total.globalLoads / productsIn(trial);
-    if (showsReuse(trial) && (loadsPerProduct > 0.6 || total.sharedLoads == 0))
+    if (trial.showsReuse() && (loadsPerProduct > 0.6 || total.sharedLoads == 0))
         trial.mistakes.push_back(
             {"no-reuse",
              fmt::format(
