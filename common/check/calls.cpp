@@ -63,19 +63,17 @@ void reviewCalls(Trial& trial) {
         const std::string& function = call.front();
         for (const std::string& word : call) {
             if (word == "same" && function.find("Tanh") == std::string::npos)
-                trial.mistakes.push_back(
-                    {"in-place", function +
-                                     " is given one buffer as both input and output. Its "
-                                     "threads would overwrite values that others still need."});
+                trial.blame("in-place",
+                            "{} is given one buffer as both input and output. Its "
+                            "threads would overwrite values that others still need.",
+                            function);
             if (!word.starts_with("block:")) continue;
             const double threads = std::atof(word.substr(word.find(':') + 1).c_str());
             if (threads < 1 || threads > 1024)
-                trial.mistakes.push_back(
-                    {"too-many-threads",
-                     fmt::format(
-                         "{} is given a block of {} threads. A block holds from 1 to 1,024, "
-                         "so its launch would be refused.",
-                         function, threads)});
+                trial.blame("too-many-threads",
+                            "{} is given a block of {} threads. A block holds from 1 to 1,024, "
+                            "so its launch would be refused.",
+                            function, threads);
         }
     }
 }

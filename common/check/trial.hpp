@@ -1,6 +1,8 @@
 // One case of one exercise: what went in, what should come out, and what happened.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -73,6 +75,11 @@ struct Observation {
 
     std::vector<Mistake> mistakes;  // each fails the trial
     std::vector<Mistake> warnings;
+
+    template <typename... Args>
+    void blame(const char* id, fmt::format_string<const Args&...> message, const Args&... args) {
+        mistakes.push_back({id, fmt::format(message, args...)});
+    }
 };
 
 struct Trial : Observation {

@@ -41,10 +41,9 @@ void requireKernels(Trial& trial) {
         }
     }
     if (copied > trial.traffic().globalStores)
-        trial.mistakes.push_back(
-            {"no-kernel",
-             "No kernel wrote the output: it was filled from the host. This exercise "
-             "is to be done on the device."});
+        trial.blame("no-kernel",
+                    "No kernel wrote the output: it was filled from the host. This exercise "
+                    "is to be done on the device.");
 }
 
 void applyRules(Trial& trial, const Runner& runner) {
@@ -54,16 +53,15 @@ void applyRules(Trial& trial, const Runner& runner) {
     for (const Matrix& matrix : trial.matrices) {
         const auto changed = [](Writer writer) { return writer != Writer::None; };
         if (!matrix.isResult() && std::ranges::any_of(matrix.writers, changed))
-            trial.mistakes.push_back(
-                {"input-overwritten",
-                 fmt::format("`{}` is an input, and it was written to.", matrix.name)});
+            trial.blame("input-overwritten", "`{}` is an input, and it was written to.",
+                        matrix.name);
     }
     reviewCalls(trial);
     if (runner.onGpu) return;  // only the simulator sees launches
     if (exercise.runs == Runs::InKernels) requireKernels(trial);
     if (exercise.runs != Runs::OnHost && trial.launches.empty() && trial.mistakes.empty() &&
         !trial.hasErrors())
-        trial.mistakes.push_back({"no-kernel", "No kernel was launched."});
+        trial.blame("no-kernel", "No kernel was launched.");
 }
 
 bool endsTheCheck(const Trial& trial) { return trial.isNoAttempt() || trial.found(Kind::timeout); }

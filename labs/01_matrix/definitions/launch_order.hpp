@@ -13,9 +13,8 @@ inline void reviewLaunchOrder(Trial& trial) {
         return launch.grid == block && launch.block != block;
     };
     if (block[0] != block[1] && std::ranges::any_of(trial.launches, swapped))
-        trial.mistakes.push_back(
-            {"launch-arguments-swapped",
-             "The block is given where the grid belongs. The order is <<<grid, block>>>."});
+        trial.blame("launch-arguments-swapped",
+                    "The block is given where the grid belongs. The order is <<<grid, block>>>.");
 }
 
 }  // namespace lab::check

@@ -53,10 +53,9 @@ void review(Trial& trial) {
     if (std::set<float>(first.obtained.begin(), first.obtained.end()).size() == 1) return;
     if (trial.matrices[1].obtained == first.obtained ||
         trial.matrices[1].obtained == trial.matrices[2].obtained)
-        trial.mistakes.push_back(
-            {"reseeded",
-             "Two \"random\" matrices come out equal, because srand is called at every "
-             "initialisation. The program seeds once; leave it out of MatrixInit."});
+        trial.blame("reseeded",
+                    "Two \"random\" matrices come out equal, because srand is called at every "
+                    "initialisation. The program seeds once; leave it out of MatrixInit.");
 }
 
 void call(Arguments& a) {

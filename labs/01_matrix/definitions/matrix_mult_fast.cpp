@@ -8,11 +8,10 @@ void review(Trial& trial) {
     const Launch total = trial.traffic();
     const double loadsPerProduct = total.sharedLoads / productsIn(trial);
     if (loadsPerProduct > 1.5)
-        trial.mistakes.push_back(
-            {"no-register-tiles",
-             fmt::format("Nothing is reused in registers: each product costs {:.2f} loads from "
-                         "shared memory. Give each thread a square of results.",
-                         loadsPerProduct)});
+        trial.blame("no-register-tiles",
+                    "Nothing is reused in registers: each product costs {:.2f} loads from "
+                    "shared memory. Give each thread a square of results.",
+                    loadsPerProduct);
     else if (total.widestLoad <= sizeof(float))
         trial.warnings.push_back({"no-vector-loads",
                                   "It loads one float at a time. float4 loads "

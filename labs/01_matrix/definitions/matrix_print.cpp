@@ -1,6 +1,4 @@
 // A matrix as text. Its numbers are read back from what was printed.
-#include <fmt/format.h>
-
 #include <cctype>
 #include <cmath>
 #include <cstdlib>
@@ -69,18 +67,17 @@ void review(Trial& trial) {
     };
     if (hasShape(n, p)) return;
     if (printed.lines.empty())
-        trial.mistakes.push_back({"no-decimals",
-                                  "No number with a decimal is printed. A float "
-                                  "needs a format such as %7.3f."});
+        trial.blame("no-decimals",
+                    "No number with a decimal is printed. A float "
+                    "needs a format such as %7.3f.");
     else if (hasShape(p, n))
-        trial.mistakes.push_back(
-            {"rows-and-columns", "It prints p lines of n numbers. Rows and columns are confused."});
+        trial.blame("rows-and-columns",
+                    "It prints p lines of n numbers. Rows and columns are confused.");
     else
-        trial.mistakes.push_back(
-            {"wrong-layout",
-             fmt::format("It should print {} lines of {} numbers, and prints {}, the first with "
-                         "{}. Check the loops' bounds, the spaces, and where a line ends.",
-                         n, p, printed.lines.size(), printed.lines.front().size())});
+        trial.blame("wrong-layout",
+                    "It should print {} lines of {} numbers, and prints {}, the first with "
+                    "{}. Check the loops' bounds, the spaces, and where a line ends.",
+                    n, p, printed.lines.size(), printed.lines.front().size());
 }
 
 void standIn(float* M, int n, int p) {

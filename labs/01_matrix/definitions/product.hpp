@@ -1,8 +1,6 @@
 // The product of two matrices, and what is asked of one that works in tiles.
 #pragma once
 
-#include <fmt/format.h>
-
 #include "check/layers.hpp"
 #include "reference/matrix.hpp"
 
@@ -79,12 +77,10 @@ inline void requireSharedTiles(Trial& trial) {
     const Launch total = trial.traffic();
     const double loadsPerProduct = total.globalLoads / productsIn(trial);
     if (trial.showsReuse() && (loadsPerProduct > 0.6 || total.sharedLoads == 0))
-        trial.mistakes.push_back(
-            {"no-reuse",
-             fmt::format(
-                 "Nothing is reused through shared memory. The kernel makes {:.2f} global "
-                 "loads for each product; the plain one makes 2, and tiles of 16 make 0.13.",
-                 loadsPerProduct)});
+        trial.blame("no-reuse",
+                    "Nothing is reused through shared memory. The kernel makes {:.2f} global "
+                    "loads for each product; the plain one makes 2, and tiles of 16 make 0.13.",
+                    loadsPerProduct);
 }
 
 }  // namespace lab::check

@@ -25,30 +25,28 @@ void review(Trial& trial) {
     }
     result.tolerance = 0.02 * trial.parameter("launch ms");
     const auto near = [&](double value) { return std::abs(ratio / value - 1) < 0.02; };
-    const auto broken = [&](const char* id, const char* message) {
-        trial.mistakes.push_back({id, message});
-    };
     if (near(1)) return;
     if (trial.found(Kind::unsynchronizedTiming, Reason::badEvent))
-        broken("bad-event", "An event is used that was never created, or never recorded.");
+        trial.blame("bad-event", "An event is used that was never created, or never recorded.");
     else if (trial.found(Kind::unsynchronizedTiming))
-        broken("no-wait",
-               "The time is read while the launch is still pending. A launch returns at "
-               "once: wait for the last event, or for the device, first.");
+        trial.blame("no-wait",
+                    "The time is read while the launch is still pending. A launch returns at "
+                    "once: wait for the last event, or for the device, first.");
     else if (near(1e-3) || near(1e3))
-        broken("wrong-unit", "The time is off by a factor of 1,000. It should be in milliseconds.");
+        trial.blame("wrong-unit",
+                    "The time is off by a factor of 1,000. It should be in milliseconds.");
     else if (measured <= 0)
-        broken("nothing-timed",
-               "The time is not above zero: the launch does not lie between start "
-               "and stop, in that order, or the result is lost.");
+        trial.blame("nothing-timed",
+                    "The time is not above zero: the launch does not lie between start "
+                    "and stop, in that order, or the result is lost.");
     else if (near(std::round(ratio)) &&
              ratio < trial.parameter("loading ms") / trial.parameter("launch ms"))
-        broken("several-launches",
-               "The time is that of several launches, and should be that of one.");
+        trial.blame("several-launches",
+                    "The time is that of several launches, and should be that of one.");
     else if (ratio > 1)
-        broken("no-warm-up",
-               "The first launch is timed, and it includes loading the kernel. Launch "
-               "once to warm up, before the timing starts.");
+        trial.blame("no-warm-up",
+                    "The first launch is timed, and it includes loading the kernel. Launch "
+                    "once to warm up, before the timing starts.");
 }
 
 void call(Arguments& a) {

@@ -1,6 +1,4 @@
 // The convolution, with a patch of the image in shared memory.
-#include <fmt/format.h>
-
 #include "convolution.hpp"
 
 namespace lab::check::conv2d_tiled {
@@ -11,11 +9,10 @@ void review(Trial& trial) {
     const double products = pixels * std::pow(trial.size("kernelSize"), 2);
     if (total.sharedLoads == 0 ||
         total.globalLoads > (total.constantLoads == 0 ? 1.5 : 0.5) * products)
-        trial.mistakes.push_back(
-            {"no-reuse",
-             fmt::format("The image is not reused through shared memory. Each output pixel "
-                         "costs {:.0f} global loads, and with a shared patch it costs about 2.",
-                         total.globalLoads / pixels)});
+        trial.blame("no-reuse",
+                    "The image is not reused through shared memory. Each output pixel "
+                    "costs {:.0f} global loads, and with a shared patch it costs about 2.",
+                    total.globalLoads / pixels);
     else if (total.constantLoads == 0)
         trial.warnings.push_back(
             {"no-constant-memory", "The filters are not read from constant memory."});

@@ -81,10 +81,10 @@ void review(Trial& trial) {
     Matrix& header = trial.matrix("[returned, count, height, width]");
     header.tolerance = 0;
     if (header.expected[0] == 1 && header.obtained[0] == 0)
-        trial.mistakes.push_back({"byte-order",
-                                  "readMnistHeader returns false for a valid file, whose bytes "
-                                  "0, 0, 8, 3 make 2051. The first byte counts most: check the "
-                                  "byte order, and the brackets around each shift."});
+        trial.blame("byte-order",
+                    "readMnistHeader returns false for a valid file, whose bytes "
+                    "0, 0, 8, 3 make 2051. The first byte counts most: check the "
+                    "byte order, and the brackets around each shift.");
     Matrix& image = trial.matrix("image");
     if (!header.isRight()) image.expected.assign(image.size(), NAN);
 }
