@@ -125,11 +125,11 @@ def dispatch(arguments: list[str]) -> int:
     return SUCCESS
 
 
-def main() -> int:
+def main(arguments: list[str] | None = None) -> int:
     try:
         if paths.is_installed():
             installs.remember_this_one()
-        return dispatch(sys.argv[1:])
+        return dispatch(sys.argv[1:] if arguments is None else arguments)
     except UserError as error:
         terminal.note(f"lab: {error}")
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
