@@ -46,8 +46,16 @@ void requireKernels(Trial& trial) {
                     "is to be done on the device.");
 }
 
+// A GPU shows only that a cell changed, and a right result can equal its input: tanh(0.0001) does.
+void countRightAsWritten(Matrix& matrix) {
+    for (std::size_t cell = 0; cell < matrix.size(); ++cell)
+        if (matrix.holds(cell, matrix.expected[cell])) matrix.writers[cell] = Writer::Kernel;
+}
+
 void applyRules(Trial& trial, const Runner& runner) {
     if (!trial.returned()) return;
+    for (Matrix& matrix : trial.matrices)
+        if (runner.onGpu && matrix.role == Role::InPlace) countRightAsWritten(matrix);
     const Definition& exercise = *trial.exercise;
     if (exercise.review) exercise.review(trial);
     for (const Matrix& matrix : trial.matrices) {

@@ -38,7 +38,8 @@ def test_any_name_works_for_a_workspace_and_for_the_cache(run, tmp_path, monkeyp
     student("check", "conv2d", "--json", "out.json", status=1)
     (result,) = json.loads((folder / "out.json").read_text())["exercises"]
     assert result["findings"][0]["file"] == str(folder / CONV.relative_path)
-    assert "| sum += input[" in student("run", "conv", "--fill-in", "--checked", status=1).stderr
+    checked = student("run", "conv", "--fill-in", "--checked", "--backend", "sim", status=1)
+    assert "| sum += input[" in checked.stderr
 
 
 def test_a_moved_workspace_rebuilds_nothing(run, backend, tmp_path):

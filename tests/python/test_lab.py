@@ -74,7 +74,7 @@ def fake_apt(tmp_path, monkeypatch):
 
 
 def test_nothing_is_installed_when_all_is_there(fake_apt, capsys):
-    prerequisites.prepare_for("test")
+    prerequisites.require(prerequisites.EVERYDAY)
     assert not fake_apt.exists()
     assert capsys.readouterr().err == ""
 
@@ -87,7 +87,14 @@ def test_what_is_missing_is_listed_then_installed(fake_apt, capsys):
 
 def test_without_apt_the_other_routes_are_named(run, tmp_path):
     main = paths.ROOT / "tools" / "main.py"
-    done = run(sys.executable, main, "check", env={"PATH": tmp_path, "CXX": None}, status=2)
+    done = run(
+        sys.executable,
+        main,
+        "build",
+        "--backend=sim",
+        env={"PATH": tmp_path, "CXX": None},
+        status=2,
+    )
     for word in ("g++ cmake ninja-build", "environment.yml", "dev container"):
         assert word in done.stderr
 

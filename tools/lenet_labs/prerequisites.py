@@ -102,7 +102,7 @@ def require(needs: Sequence[Need]) -> None:
     from lenet_labs import apt
 
     modules = [need for need in needs if need.kind == "module"]
-    if modules and sys.executable != SYSTEM_PYTHON:  # what this one has, that one may lack
+    if missing(modules) and sys.executable != SYSTEM_PYTHON:  # what this one has, that one may lack
         lacking = [need for need in lacking if need not in modules]
         lacking += [need for need in modules if not _is_in(SYSTEM_PYTHON, [need])]
     if lacking:
