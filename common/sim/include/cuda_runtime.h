@@ -1,6 +1,7 @@
 // CUDA on the CPU. simcc includes this header in every .cu file, as nvcc does with its own.
 // A .cpp file that includes it gets the host's half.
 #pragma once
+#define __CUDA_RUNTIME_H__  // helper_cuda.h and its like test for the guards of NVIDIA's headers
 
 #include "cuda_runtime_api.h"
 #include "sim/element.hpp"

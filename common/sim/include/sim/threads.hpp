@@ -20,6 +20,10 @@ struct Votes {
 // Waits for the rest of the block.
 Votes meetBlock(bool vote);
 
+// Waits for every thread of the grid, which only a cooperative launch allows.
+void meetGrid();
+bool isCooperative();
+
 struct WarpMeeting {
     int lane;                          // the caller's
     unsigned lanes;                    // those that came

@@ -1,0 +1,110 @@
+#include "kernels.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "annotate.hpp"
+#include "declarations.hpp"
+
+namespace simcc {
+namespace {
+
+std::size_t openingAngle(const Tokens& tokens, std::size_t index) {
+    for (int angles = 0; index < tokens.size(); --index) {
+        if (tokens[index] == ")") index = std::min(index, tokens.partner(index));
+        if (tokens[index] == ">") ++angles;
+        if (tokens[index] == "<" && --angles == 0) break;
+    }
+    return index;
+}
+
+// Where `kernel`, `space::kernel<16>`, `kernels[i]` or `(*pointer)` starts, given its last token.
+std::size_t startOfCallee(const Tokens& tokens, std::size_t last) {
+    const auto isName = [&](std::size_t index) {
+        return tokens.isWord(index) && !tokens.isAnyOf(index, {"if", "else", "do", "return"});
+    };
+    if (last >= tokens.size() - 1) return tokens.size();  // a bracket was never opened
+    if (tokens[last] == ">") return startOfCallee(tokens, openingAngle(tokens, last) - 1);
+    if (tokens[last] == "]") return startOfCallee(tokens, tokens.partner(last) - 1);
+    if (tokens[last] == ")") {
+        const std::size_t open = tokens.partner(last);
+        return isName(open - 1) ? startOfCallee(tokens, open - 1) : open;
+    }
+    if (!tokens.isAnyOf(last - 1, {"::", ".", "->"})) return last;
+    const bool isGlobal = tokens[last - 1] == "::" && !isName(last - 2) && tokens[last - 2] != ">";
+    return isGlobal ? last - 1 : startOfCallee(tokens, last - 2);
+}
+
+}  // namespace
+
+// __global__ void add(float* sum, int n) { BODY }
+//
+// becomes a host function that hands its body to the simulator:
+//
+// void add(float* sum, int n) {
+//     runKernel("add", mode, bound, {argument("sum", sum), ...},
+//               [=]() mutable { [&](decltype(sum) sum, decltype(n) n) { BODY }(sum, n); });
+// }
+//
+// The inner lambda makes the parameters local variables again, which the checks need not watch.
+void rewriteKernel(Tokens& tokens, std::size_t keyword, const std::string& mode) {
+    tokens.erase({keyword, keyword + 1});
+    const std::size_t open = findOutsideBrackets(tokens, keyword, {"("});
+    const std::size_t body = findOutsideBrackets(tokens, tokens.skip(open), {"{"});
+    if (tokens[open] != "(" || tokens[body] != "{") return;
+
+    std::string bound = "()";
+    for (std::size_t index = startOfDeclaration(tokens, keyword); index < body; ++index) {
+        if (tokens[index] == "__launch_bounds__") {
+            bound = tokens.spell({index + 1, tokens.skip(index + 1)});
+        }
+    }
+
+    std::string arguments;
+    std::string parameters;
+    std::string names;
+    std::string captures = "=";
+    for (const Range parameter : tokens.splitAtCommas({open + 1, tokens.partner(open)}, true)) {
+        const auto name = declaredName(tokens, parameter, false);
+        if (!name) continue;
+        if (tokens[*name - 1] == "&") captures += fmt::format(", &{}", tokens[*name]);
+        const char* comma = names.empty() ? "" : ", ";
+        arguments += fmt::format("{0}::cuda_sim::argument(\"{1}\", {1})", comma, tokens[*name]);
+        parameters += fmt::format("{0}decltype({1}) {1}", comma, tokens[*name]);
+        names += fmt::format("{}{}", comma, tokens[*name]);
+    }
+
+    const std::size_t end = tokens.partner(body);
+    if (mode != "plain") markUnsetVariables(tokens, {body, end});
+    for (std::size_t index = body; index < end; ++index) {
+        if (tokens.isAnyOf(index, {"__func__", "__FUNCTION__"})) {
+            tokens.replace(index, fmt::format("\"{}\"", tokens[open - 1]));
+        }
+    }
+    tokens.insertBefore(
+        body, fmt::format("{{ ::cuda_sim::runKernel(__func__, ::cuda_sim::Mode::{}, "
+                          "::cuda_sim::launchBound{}, {{{}}}, [{}]() mutable {{ [&]({}) -> void ",
+                          mode, bound, mode == "plain" ? "" : arguments, captures, parameters));
+    tokens.insertAfter(end, fmt::format("({}); }}); }}", names));
+}
+
+// add<<<grid, block>>>(sum, n)   becomes   (configureLaunch(file, line, grid, block), add(sum, n))
+void rewriteLaunch(Tokens& tokens, std::size_t open) {
+    std::size_t close = open + 3;
+    while (close < tokens.size() && !(isTriple(tokens, close, ">") && tokens[close + 3] == "(")) {
+        if (tokens[close] == ";") return;
+        close = tokens.skip(close);
+    }
+    const Range callee{startOfCallee(tokens, open - 1), open};
+    if (close >= tokens.size() || callee.begin >= open) return;
+
+    tokens.erase({callee.begin, open + 3});
+    tokens.replace(callee.begin, fmt::format("(::cuda_sim::configureLaunch(\"{}\", {}, ",
+                                             tokens.at(open).file, tokens.at(open).line));
+    tokens.erase({close, close + 3});
+    tokens.replace(close, "), " + tokens.spell(callee));
+    tokens.insertAfter(tokens.partner(close + 3), ")");
+}
+
+}  // namespace simcc
