@@ -22,7 +22,7 @@ constexpr Feature kFeatures[] = {
     {"cuSPARSE", "cusparse", "cusparse"},
     {"cuSOLVER", "cusolver", "cusolver"},
     {"NCCL", "nccl", "nccl"},
-    {"NVTX", "nvtx nvToolsExt", "nvtx"},
+    {"this part of NVTX", "nvtx3/nvtx3 nvtx3/nvToolsExtC nvToolsExtC", "nvtx NVTX"},
     {"NVRTC", "nvrtc", "nvrtc"},
     {"Thrust", "thrust/", "thrust$"},
     {"CUB", "cub/", "cub$"},
@@ -32,7 +32,6 @@ constexpr Feature kFeatures[] = {
     {"tensor cores (WMMA)", "mma.h", "nvcuda$ wmma$"},
     {"half precision", "cuda_fp cuda_bf16", "half$ half2$ __half __nv_ nv_bfloat __float2half"},
     {"asynchronous copies to shared memory", "cuda_pipeline", "__pipeline_"},
-    {"the helpers of NVIDIA's samples", "helper_", "checkCudaErrors$ getLastCudaError$ sdk"},
     {"graphics interoperability", "cuda_gl_interop", "cudaGraphics"},
     {"textures and surfaces", "",
      "texture$ tex1D tex2D tex3D surf1D surf2D surf3D cudaTexture cudaSurface cudaArray "
@@ -43,16 +42,16 @@ constexpr Feature kFeatures[] = {
     {"launches without <<<...>>>", "", "cudaLaunchKernel"},
     {"host callbacks", "", "cudaLaunchHostFunc cudaStreamAddCallback"},
     {"3-D allocations and copies", "", "cudaMalloc3D cudaMemcpy3D cudaPitchedPtr cudaExtent"},
-    {"several GPUs", "", "cudaMemcpyPeer cudaDeviceEnablePeer cudaDeviceCanAccessPeer cudaIpc"},
+    {"several GPUs", "", "cudaMemcpyPeer cudaDeviceEnablePeer cudaIpc"},
     {"registered host memory", "", "cudaHostRegister"},
-    {"memory advice and pools", "", "cudaMemAdvise cudaMemPool cudaMemLocation"},
+    {"memory pools", "", "cudaMemPool"},
     {"kernel attributes", "", "cudaFuncGetAttributes cudaFuncAttributes$"},
     {"the driver API", "", "cuInit$ cuCtx cuMem cuModule cuDevice cuLaunch CUresult$ CUdevice"},
     {"warp functions without _sync", "", "__shfl$ __shfl_up$ __shfl_down$ __shfl_xor$ __ballot$"},
     {"warp reductions", "", "__reduce_ __match_all_sync"},
     {"this part of the runtime API", "",
-     "cudaChooseDevice cudaDeviceGet cudaDeviceSetShared cudaGetDeviceFlags cudaHostGetFlags "
-     "cudaMemcpy2DAsync cudaMemset2D cudaMemset3D cudaOccupancy cudaDevAttr cudaStreamAttach "
+     "cudaDeviceGet cudaHostGetFlags "
+     "cudaMemcpy2DAsync cudaMemset2D cudaMemset3D cudaOccupancy cudaStreamAttach "
      "cudaStreamCreateWithPriority cudaStreamGet cudaStreamPerThread cudaStreamLegacy"},
     {"this intrinsic", "",
      "__dp2a __dp4a __byte_perm __funnelshift __vadd __vsub __vabs __sad$ __usad$ __fadd_ __fmul_ "
@@ -61,7 +60,7 @@ constexpr Feature kFeatures[] = {
     {"inline PTX", "", "asm$ __asm__$ __asm$"},
     // All that programs use from these headers is in cuda_runtime.h.
     {"",
-     "device_functions device_types device_atomic cuda_profiler_api cuda_device_runtime_api "
+     "device_functions device_types device_atomic cuda_device_runtime_api "
      "math_functions vector_functions "
      "host_defines builtin_types common_functions sm_ crt/",
      ""},

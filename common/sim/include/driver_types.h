@@ -1,37 +1,105 @@
 // The constants and structures of the CUDA runtime API. Their values are NVIDIA's.
 #pragma once
+#define __DRIVER_TYPES_H__  // helper_cuda.h and its like test for the guards of NVIDIA's headers
 
 #include <stddef.h>
 
+#include "sim/properties.hpp"
+
 #define CUDART_VERSION 13000
 
+// Calling conventions, which only Windows needs.
+#define CUDARTAPI
+#define CUDART_CB
+
 enum cudaError {
-    cudaSuccess = 0,
-    cudaErrorInvalidValue = 1,
-    cudaErrorMemoryAllocation = 2,
-    cudaErrorInitializationError = 3,
-    cudaErrorInvalidConfiguration = 9,
-    cudaErrorInvalidPitchValue = 12,
-    cudaErrorInvalidSymbol = 13,
-    cudaErrorInvalidDevicePointer = 17,
-    cudaErrorInvalidMemcpyDirection = 21,
-    cudaErrorInsufficientDriver = 35,
-    cudaErrorInvalidDeviceFunction = 98,
-    cudaErrorNoDevice = 100,
-    cudaErrorInvalidDevice = 101,
-    cudaErrorNoKernelImageForDevice = 209,
-    cudaErrorInvalidResourceHandle = 400,
-    cudaErrorNotReady = 600,
-    cudaErrorIllegalAddress = 700,
-    cudaErrorLaunchOutOfResources = 701,
-    cudaErrorLaunchTimeout = 702,
-    cudaErrorAssert = 710,
-    cudaErrorMisalignedAddress = 716,
-    cudaErrorLaunchFailure = 719,
-    cudaErrorNotSupported = 801,
-    cudaErrorUnknown = 999,
+#define CUDA_SIM_ERROR(name, code, text) name = code,
+#include "sim/error_table.hpp"
+#undef CUDA_SIM_ERROR
 };
 using cudaError_t = cudaError;
+
+// ---- The device
+
+enum cudaDeviceAttr {
+#define CUDA_SIM_ATTRIBUTE(name, number, value) name = number,
+#include "sim/attribute_table.hpp"
+#undef CUDA_SIM_ATTRIBUTE
+    cudaDevAttrMax,
+};
+
+enum cudaComputeMode {
+    cudaComputeModeDefault,
+    cudaComputeModeExclusive,
+    cudaComputeModeProhibited,
+    cudaComputeModeExclusiveProcess,
+};
+
+enum cudaLimit {
+    cudaLimitStackSize,
+    cudaLimitPrintfFifoSize,
+    cudaLimitMallocHeapSize,
+    cudaLimitDevRuntimeSyncDepth,
+    cudaLimitDevRuntimePendingLaunchCount,
+    cudaLimitMaxL2FetchGranularity,
+    cudaLimitPersistingL2CacheSize,
+};
+
+enum cudaSharedMemConfig {
+    cudaSharedMemBankSizeDefault,
+    cudaSharedMemBankSizeFourByte,
+    cudaSharedMemBankSizeEightByte,
+};
+
+constexpr int cudaCpuDeviceId = -1;
+constexpr int cudaInvalidDeviceId = -2;
+
+// ---- Flags
+
+enum : unsigned {
+    cudaDeviceScheduleAuto = 0,
+    cudaDeviceScheduleSpin = 1,
+    cudaDeviceScheduleYield = 2,
+    cudaDeviceScheduleBlockingSync = 4,
+    cudaDeviceBlockingSync = 4,
+    cudaDeviceScheduleMask = 7,
+    cudaDeviceMapHost = 8,
+    cudaDeviceLmemResizeToMax = 0x10,
+    cudaDeviceSyncMemops = 0x80,
+    cudaDeviceMask = 0xFF,
+
+    cudaHostAllocDefault = 0,
+    cudaHostAllocPortable = 1,
+    cudaHostAllocMapped = 2,
+    cudaHostAllocWriteCombined = 4,
+
+    cudaHostRegisterDefault = 0,
+    cudaHostRegisterPortable = 1,
+    cudaHostRegisterMapped = 2,
+    cudaHostRegisterIoMemory = 4,
+    cudaHostRegisterReadOnly = 8,
+
+    cudaMemAttachGlobal = 1,
+    cudaMemAttachHost = 2,
+    cudaMemAttachSingle = 4,
+
+    cudaStreamDefault = 0,
+    cudaStreamNonBlocking = 1,
+
+    cudaEventDefault = 0,
+    cudaEventBlockingSync = 1,
+    cudaEventDisableTiming = 2,
+    cudaEventInterprocess = 4,
+    cudaEventRecordDefault = 0,
+    cudaEventRecordExternal = 1,
+    cudaEventWaitDefault = 0,
+    cudaEventWaitExternal = 1,
+
+    cudaOccupancyDefault = 0,
+    cudaOccupancyDisableCachingOverride = 1,
+};
+
+// ---- Memory
 
 enum cudaMemcpyKind {
     cudaMemcpyHostToHost,
@@ -48,9 +116,125 @@ enum cudaMemoryType {
     cudaMemoryTypeManaged,
 };
 
+struct cudaPointerAttributes {
+    cudaMemoryType type;
+    int device;
+    void* devicePointer;
+    void* hostPointer;
+};
+
+enum cudaMemLocationType {
+    cudaMemLocationTypeInvalid = 0,
+    cudaMemLocationTypeNone = 0,
+    cudaMemLocationTypeDevice,
+    cudaMemLocationTypeHost,
+    cudaMemLocationTypeHostNuma,
+    cudaMemLocationTypeHostNumaCurrent,
+};
+
+struct cudaMemLocation {
+    cudaMemLocationType type;
+    int id;
+};
+
+enum cudaMemoryAdvise {
+    cudaMemAdviseSetReadMostly = 1,
+    cudaMemAdviseUnsetReadMostly,
+    cudaMemAdviseSetPreferredLocation,
+    cudaMemAdviseUnsetPreferredLocation,
+    cudaMemAdviseSetAccessedBy,
+    cudaMemAdviseUnsetAccessedBy,
+};
+
+// ---- Memory in three dimensions. Widths and x are in bytes.
+
+struct cudaExtent {
+    size_t width, height, depth;
+};
+
+struct cudaPos {
+    size_t x, y, z;
+};
+
+struct cudaPitchedPtr {
+    void* ptr;
+    size_t pitch, xsize, ysize;
+};
+
+struct cudaMemcpy3DParms {
+    struct cudaArray* srcArray;
+    cudaPos srcPos;
+    cudaPitchedPtr srcPtr;
+    struct cudaArray* dstArray;
+    cudaPos dstPos;
+    cudaPitchedPtr dstPtr;
+    cudaExtent extent;
+    cudaMemcpyKind kind;
+};
+
+inline cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth) {
+    return {width, height, depth};
+}
+inline cudaPos make_cudaPos(size_t x, size_t y, size_t z) { return {x, y, z}; }
+inline cudaPitchedPtr make_cudaPitchedPtr(void* data, size_t pitch, size_t width, size_t height) {
+    return {data, pitch, width, height};
+}
+
+// ---- Streams and events
+
+using cudaEvent_t = struct CUevent_st*;
+using cudaStream_t = struct CUstream_st*;
+
+#define cudaStreamLegacy (reinterpret_cast<cudaStream_t>(1))
+#define cudaStreamPerThread (reinterpret_cast<cudaStream_t>(2))
+
+using cudaHostFn_t = void (*)(void* userData);
+using cudaStreamCallback_t = void (*)(cudaStream_t stream, cudaError_t status, void* userData);
+
+enum cudaAccessProperty {
+    cudaAccessPropertyNormal,
+    cudaAccessPropertyStreaming,
+    cudaAccessPropertyPersisting,
+};
+
+struct cudaAccessPolicyWindow {
+    void* base_ptr;
+    size_t num_bytes;
+    float hitRatio;
+    cudaAccessProperty hitProp;
+    cudaAccessProperty missProp;
+};
+
+enum cudaSynchronizationPolicy {
+    cudaSyncPolicyAuto = 1,
+    cudaSyncPolicySpin,
+    cudaSyncPolicyYield,
+    cudaSyncPolicyBlockingSync,
+};
+
+enum cudaStreamAttrID {
+    cudaStreamAttributeAccessPolicyWindow = 1,
+    cudaStreamAttributeSynchronizationPolicy = 3,
+    cudaStreamAttributePriority = 8,
+};
+
+union cudaStreamAttrValue {
+    cudaAccessPolicyWindow accessPolicyWindow;
+    cudaSynchronizationPolicy syncPolicy;
+    int priority;
+};
+
+// ---- Kernels
+
 enum cudaFuncAttribute {
     cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
     cudaFuncAttributePreferredSharedMemoryCarveout = 9,
+};
+
+enum cudaSharedCarveout {
+    cudaSharedmemCarveoutDefault = -1,
+    cudaSharedmemCarveoutMaxL1 = 0,
+    cudaSharedmemCarveoutMaxShared = 100,
 };
 
 enum cudaFuncCache {
@@ -60,105 +244,21 @@ enum cudaFuncCache {
     cudaFuncCachePreferEqual,
 };
 
-enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
-
-enum cudaDeviceAttr {
-    cudaDevAttrMaxThreadsPerBlock = 1,
-    cudaDevAttrMaxBlockDimX = 2,
-    cudaDevAttrMaxBlockDimY = 3,
-    cudaDevAttrMaxBlockDimZ = 4,
-    cudaDevAttrMaxGridDimX = 5,
-    cudaDevAttrMaxGridDimY = 6,
-    cudaDevAttrMaxGridDimZ = 7,
-    cudaDevAttrMaxSharedMemoryPerBlock = 8,
-    cudaDevAttrTotalConstantMemory = 9,
-    cudaDevAttrWarpSize = 10,
-    cudaDevAttrMaxRegistersPerBlock = 12,
-    cudaDevAttrClockRate = 13,
-    cudaDevAttrMultiProcessorCount = 16,
-    cudaDevAttrMemoryClockRate = 36,
-    cudaDevAttrGlobalMemoryBusWidth = 37,
-    cudaDevAttrL2CacheSize = 38,
-    cudaDevAttrMaxThreadsPerMultiProcessor = 39,
-    cudaDevAttrComputeCapabilityMajor = 75,
-    cudaDevAttrComputeCapabilityMinor = 76,
-    cudaDevAttrMaxSharedMemoryPerMultiprocessor = 81,
-    cudaDevAttrManagedMemory = 83,
-    cudaDevAttrCooperativeLaunch = 95,
-    cudaDevAttrMaxSharedMemoryPerBlockOptin = 97,
-    cudaDevAttrClusterLaunch = 120,
-};
-
-enum : unsigned {
-    cudaEventDefault = 0,
-    cudaEventBlockingSync = 1,
-    cudaEventDisableTiming = 2,
-    cudaStreamDefault = 0,
-    cudaStreamNonBlocking = 1,
-    cudaHostAllocDefault = 0,
-    cudaHostAllocPortable = 1,
-    cudaHostAllocMapped = 2,
-    cudaHostAllocWriteCombined = 4,
-    cudaMemAttachGlobal = 1,
-    cudaMemAttachHost = 2,
-    cudaDeviceScheduleAuto = 0,
-    cudaDeviceScheduleBlockingSync = 4,
-    cudaDeviceMapHost = 8,
-};
-constexpr int cudaCpuDeviceId = -1;
-
-using cudaEvent_t = struct CUevent_st*;
-using cudaStream_t = struct CUstream_st*;
-
-struct cudaPointerAttributes {
-    cudaMemoryType type;
-    int device;
-    void* devicePointer;
-    void* hostPointer;
-};
-
-// The simulated card. Its limits are those of every GPU since compute capability 7.5, but for the
-// H100's larger shared memory. Its rates are placeholders that keep a program's arithmetic finite.
-struct cudaDeviceProp {
-    char name[256] = "CPU simulator";
-    int major = 7;
-    int minor = 5;
-    int warpSize = 32;
-    int maxThreadsPerBlock = 1024;
-    int maxThreadsDim[3] = {1024, 1024, 64};
-    int maxGridSize[3] = {2147483647, 65535, 65535};
-    int multiProcessorCount = 4;
-    int maxThreadsPerMultiProcessor = 1024;
-    int maxBlocksPerMultiProcessor = 16;
-    int regsPerBlock = 65536;
-    int regsPerMultiprocessor = 65536;
-    size_t totalGlobalMem = 0;
-    size_t totalConstMem = 65536;
-    size_t sharedMemPerBlock = 49152;
-    size_t sharedMemPerBlockOptin = 232448;
-    size_t sharedMemPerMultiprocessor = 233472;
-    size_t memPitch = 2147483647;
-    size_t textureAlignment = 512;
-    int l2CacheSize = 4194304;
-    int clockRate = 1000000;
-    int memoryClockRate = 1000000;
-    int memoryBusWidth = 64;
-    int managedMemory = 1;
-    int unifiedAddressing = 1;
-    int canMapHostMemory = 1;
-    int concurrentManagedAccess = 0;
-    int concurrentKernels = 0;
-    int cooperativeLaunch = 0;
-    int clusterLaunch = 0;
-    int asyncEngineCount = 0;
-    int deviceOverlap = 0;
-    int kernelExecTimeoutEnabled = 0;
-    int integrated = 0;
-    int computeMode = 0;
-    int isMultiGpuBoard = 0;
-    int ECCEnabled = 0;
-    int tccDriver = 0;
-    int pciBusID = 0;
-    int pciDeviceID = 0;
-    int pciDomainID = 0;
+struct cudaFuncAttributes {
+    size_t sharedSizeBytes;
+    size_t constSizeBytes;
+    size_t localSizeBytes;
+    int maxThreadsPerBlock;
+    int numRegs;
+    int ptxVersion;
+    int binaryVersion;
+    int cacheModeCA;
+    int maxDynamicSharedSizeBytes;
+    int preferredShmemCarveout;
+    int clusterDimMustBeSet;
+    int requiredClusterWidth;
+    int requiredClusterHeight;
+    int requiredClusterDepth;
+    int clusterSchedulingPolicyPreference;
+    int nonPortableClusterSizeAllowed;
 };

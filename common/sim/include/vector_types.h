@@ -1,5 +1,6 @@
 // dim3, and the vectors from char1 to double4 with the alignment that they have on a GPU.
 #pragma once
+#define __VECTOR_TYPES_H__
 
 // g++ stores a function's result, as in `out[i] = make_float4(...)`, without telling the checks.
 // An assignment operator brings that store into view, still as one wide access.

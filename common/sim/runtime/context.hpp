@@ -1,13 +1,13 @@
 // The state of the process: whether it is checked, its limits, and whose code is running.
 #pragma once
 
-#include <driver_types.h>
-
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
 #include <string>
 #include <utility>
+
+#include "runtime/card.hpp"
 
 namespace sim {
 
@@ -18,8 +18,6 @@ State& the() {
     static auto* const state = new State;
     return *state;
 }
-
-inline constexpr cudaDeviceProp kCard;
 
 // From the environment variables that docs/simulator.md lists. A limit of 0 is no limit.
 struct Settings {

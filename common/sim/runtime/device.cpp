@@ -2,50 +2,26 @@
 #include <cuda_runtime.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <optional>
 
 #include "runtime/allocation.hpp"
 #include "runtime/context.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/timeline.hpp"
+#include "runtime/tuning.hpp"
 
 namespace {
 
+using sim::answer;
 using sim::kCard;
 
-std::optional<std::size_t> valueOf(cudaDeviceAttr attribute) {
-    switch (attribute) {
-        case cudaDevAttrMaxThreadsPerBlock: return kCard.maxThreadsPerBlock;
-        case cudaDevAttrMaxBlockDimX: return kCard.maxThreadsDim[0];
-        case cudaDevAttrMaxBlockDimY: return kCard.maxThreadsDim[1];
-        case cudaDevAttrMaxBlockDimZ: return kCard.maxThreadsDim[2];
-        case cudaDevAttrMaxGridDimX: return kCard.maxGridSize[0];
-        case cudaDevAttrMaxGridDimY: return kCard.maxGridSize[1];
-        case cudaDevAttrMaxGridDimZ: return kCard.maxGridSize[2];
-        case cudaDevAttrMaxSharedMemoryPerBlock: return kCard.sharedMemPerBlock;
-        case cudaDevAttrTotalConstantMemory: return kCard.totalConstMem;
-        case cudaDevAttrWarpSize: return kCard.warpSize;
-        case cudaDevAttrMaxRegistersPerBlock: return kCard.regsPerBlock;
-        case cudaDevAttrClockRate: return kCard.clockRate;
-        case cudaDevAttrMultiProcessorCount: return kCard.multiProcessorCount;
-        case cudaDevAttrMemoryClockRate: return kCard.memoryClockRate;
-        case cudaDevAttrGlobalMemoryBusWidth: return kCard.memoryBusWidth;
-        case cudaDevAttrL2CacheSize: return kCard.l2CacheSize;
-        case cudaDevAttrMaxThreadsPerMultiProcessor: return kCard.maxThreadsPerMultiProcessor;
-        case cudaDevAttrComputeCapabilityMajor: return kCard.major;
-        case cudaDevAttrComputeCapabilityMinor: return kCard.minor;
-        case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return kCard.sharedMemPerMultiprocessor;
-        case cudaDevAttrManagedMemory: return kCard.managedMemory;
-        case cudaDevAttrCooperativeLaunch: return kCard.cooperativeLaunch;
-        case cudaDevAttrMaxSharedMemoryPerBlockOptin: return kCard.sharedMemPerBlockOptin;
-        case cudaDevAttrClusterLaunch: return kCard.clusterLaunch;
-    }
+std::optional<int> valueOf(cudaDeviceAttr attribute, const cudaDeviceProp& card) {
+#define CUDA_SIM_ATTRIBUTE(name, number, value) \
+    if (attribute == name) return static_cast<int>(value);
+#include <sim/attribute_table.hpp>
+#undef CUDA_SIM_ATTRIBUTE
     return std::nullopt;
-}
-
-cudaError_t answer(int* result, int value) {
-    if (result == nullptr) return sim::fail(cudaErrorInvalidValue);
-    *result = value;
-    return cudaSuccess;
 }
 
 }  // namespace
@@ -59,8 +35,13 @@ cudaError_t cudaSetDevice(int device) {
     return device == 0 ? cudaSuccess : sim::fail(cudaErrorInvalidDevice);
 }
 
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wanted*/) {
+    return answer(device, 0);
+}
+
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
     if (device != 0) return sim::fail(cudaErrorInvalidDevice);
+    if (properties == nullptr) return sim::fail(cudaErrorInvalidValue);
     *properties = kCard;
     std::size_t freeBytes = 0;
     return cudaMemGetInfo(&freeBytes, &properties->totalGlobalMem);
@@ -69,14 +50,35 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
     const sim::ApiCall call;
     if (device != 0) return sim::fail(cudaErrorInvalidDevice);
-    const auto known = valueOf(attribute);
-    return known ? answer(value, static_cast<int>(*known)) : sim::fail(cudaErrorInvalidValue);
+    const auto known = valueOf(attribute, kCard);
+    return known ? answer(value, *known) : sim::fail(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char* text, int capacity, int device) {
+    if (device != 0) return sim::fail(cudaErrorInvalidDevice);
+    if (text == nullptr || capacity <= 0) return sim::fail(cudaErrorInvalidValue);
+    std::snprintf(text, capacity, "%04X:%02X:%02X.0", kCard.pciDomainID, kCard.pciBusID,
+                  kCard.pciDeviceID);
+    return cudaSuccess;
+}
+
+// A lower number is a greater priority.
+cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+    if (least != nullptr) *least = 0;
+    if (greatest != nullptr) *greatest = -5;
+    return cudaSuccess;
+}
+
+// A device is not its own peer.
+cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
+    return device == 0 && peer == 0 ? answer(can, 0) : sim::fail(cudaErrorInvalidDevice);
 }
 
 cudaError_t cudaDeviceReset() {
     const sim::ApiCall call;
     sim::the<sim::Timeline>().waitForAll();
     sim::freeAllDeviceBuffers();
+    sim::resetTuning();
     sim::clearErrors();
     return cudaSuccess;
 }

@@ -12,48 +12,19 @@ cudaError_t hiddenFault = cudaSuccess;
 cudaError_t revealedFault = cudaSuccess;
 
 struct ErrorText {
-    cudaError_t error;
     const char* name;
     const char* text;
 };
 
-#define SIM_ERROR(error, text) \
-    ErrorText { error, #error, text }
-constexpr ErrorText kErrorTexts[] = {
-    SIM_ERROR(cudaSuccess, "no error"),
-    SIM_ERROR(cudaErrorInvalidValue, "invalid argument"),
-    SIM_ERROR(cudaErrorMemoryAllocation, "out of memory"),
-    SIM_ERROR(cudaErrorInitializationError, "initialization error"),
-    SIM_ERROR(cudaErrorInvalidConfiguration, "invalid configuration argument"),
-    SIM_ERROR(cudaErrorInvalidPitchValue, "invalid pitch argument"),
-    SIM_ERROR(cudaErrorInvalidSymbol, "invalid device symbol"),
-    SIM_ERROR(cudaErrorInvalidDevicePointer, "invalid device pointer"),
-    SIM_ERROR(cudaErrorInvalidMemcpyDirection, "invalid copy direction for memcpy"),
-    SIM_ERROR(cudaErrorInsufficientDriver,
-              "CUDA driver version is insufficient for CUDA runtime version"),
-    SIM_ERROR(cudaErrorInvalidDeviceFunction, "invalid device function"),
-    SIM_ERROR(cudaErrorNoDevice, "no CUDA-capable device is detected"),
-    SIM_ERROR(cudaErrorInvalidDevice, "invalid device ordinal"),
-    SIM_ERROR(cudaErrorNoKernelImageForDevice,
-              "no kernel image is available for execution on the device"),
-    SIM_ERROR(cudaErrorInvalidResourceHandle, "invalid resource handle"),
-    SIM_ERROR(cudaErrorNotReady, "device not ready"),
-    SIM_ERROR(cudaErrorIllegalAddress, "an illegal memory access was encountered"),
-    SIM_ERROR(cudaErrorLaunchOutOfResources, "too many resources requested for launch"),
-    SIM_ERROR(cudaErrorLaunchTimeout, "the launch timed out and was terminated"),
-    SIM_ERROR(cudaErrorAssert, "device-side assert triggered"),
-    SIM_ERROR(cudaErrorMisalignedAddress, "misaligned address"),
-    SIM_ERROR(cudaErrorLaunchFailure, "unspecified launch failure"),
-    SIM_ERROR(cudaErrorNotSupported, "operation not supported"),
-    SIM_ERROR(cudaErrorUnknown, "unknown error"),
-};
-#undef SIM_ERROR
-
 ErrorText textOf(cudaError_t error) {
-    for (const ErrorText& entry : kErrorTexts) {
-        if (entry.error == error) return entry;
+    switch (error) {
+#define CUDA_SIM_ERROR(name, code, text) \
+    case name:                           \
+        return {#name, text};
+#include <sim/error_table.hpp>
+#undef CUDA_SIM_ERROR
     }
-    return {error, "unrecognized error code", "unrecognized error code"};
+    return {"unrecognized error code", "unrecognized error code"};
 }
 
 }  // namespace
