@@ -26,12 +26,12 @@ constexpr Feature kFeatures[] = {
     {"NVRTC", "nvrtc", "nvrtc"},
     {"Thrust", "thrust/", "thrust$"},
     {"CUB", "cub/", "cub$"},
-    {"libcu++", "cuda/", "cuda$"},
-    {"cuComplex", "cuComplex", "cuComplex cuFloatComplex cuDoubleComplex make_cu"},
-    {"cooperative groups", "cooperative_groups", "cooperative_groups$"},
+    {"this part of libcu++", "cuda/", "cuda$"},
+    {"this part of cooperative groups", "",
+     "this_cluster$ cluster_group$ this_multi_grid$ multi_grid_group$ reduce_update_async$ "
+     "reduce_store_async$ inclusive_scan_update$ exclusive_scan_update$"},
     {"tensor cores (WMMA)", "mma.h", "nvcuda$ wmma$"},
     {"half precision", "cuda_fp cuda_bf16", "half$ half2$ __half __nv_ nv_bfloat __float2half"},
-    {"asynchronous copies to shared memory", "cuda_pipeline", "__pipeline_"},
     {"graphics interoperability", "cuda_gl_interop", "cudaGraphics"},
     {"textures and surfaces", "",
      "texture$ tex1D tex2D tex3D surf1D surf2D surf3D cudaTexture cudaSurface cudaArray "
@@ -48,15 +48,12 @@ constexpr Feature kFeatures[] = {
     {"kernel attributes", "", "cudaFuncGetAttributes cudaFuncAttributes$"},
     {"the driver API", "", "cuInit$ cuCtx cuMem cuModule cuDevice cuLaunch CUresult$ CUdevice"},
     {"warp functions without _sync", "", "__shfl$ __shfl_up$ __shfl_down$ __shfl_xor$ __ballot$"},
-    {"warp reductions", "", "__reduce_ __match_all_sync"},
     {"this part of the runtime API", "",
      "cudaDeviceGet cudaHostGetFlags "
      "cudaMemcpy2DAsync cudaMemset2D cudaMemset3D cudaOccupancy cudaStreamAttach "
      "cudaStreamCreateWithPriority cudaStreamGet cudaStreamPerThread cudaStreamLegacy"},
     {"this intrinsic", "",
-     "__dp2a __dp4a __byte_perm __funnelshift __vadd __vsub __vabs __sad$ __usad$ __fadd_ __fmul_ "
-     "__fdiv_ __fma_ __dadd_ __dmul_ __ddiv_ __double2 __float2 __int2 __ll2 __mul64hi __umul64hi "
-     "__isShared __isGlobal __cvta erfinv normcdfinv sincospi norm3d rnorm rhypot rcbrt"},
+     "__isLocal __cvta __viadd __vib __vimax __vimin __barrier_sync cyl_bessel_i"},
     {"inline PTX", "", "asm$ __asm__$ __asm$"},
     // All that programs use from these headers is in cuda_runtime.h.
     {"",

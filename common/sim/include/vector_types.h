@@ -45,6 +45,16 @@ CUDA_SIM_VECTORS(ulonglong, unsigned long long)
 CUDA_SIM_VECTORS(float, float)
 CUDA_SIM_VECTORS(double, double)
 #undef CUDA_SIM_VECTORS
+
+// CUDA 13 names the alignment of a vector of 32 bytes: double4_16a, or double4_32a.
+// clang-format off
+#define CUDA_SIM_WIDE_VECTOR(name, Scalar, bytes)                                                  \
+    struct alignas(bytes) name { Scalar x, y, z, w; CUDA_SIM_ASSIGNMENT(name) };                   \
+    constexpr name make_##name(Scalar x, Scalar y, Scalar z, Scalar w) { return {x, y, z, w}; }
+// clang-format on
+CUDA_SIM_WIDE_VECTOR(double4_16a, double, 16)
+CUDA_SIM_WIDE_VECTOR(double4_32a, double, 32)
+#undef CUDA_SIM_WIDE_VECTOR
 #undef CUDA_SIM_ASSIGNMENT
 
 struct dim3 {

@@ -31,6 +31,8 @@ constexpr std::enable_if_t<std::is_arithmetic_v<Result>, Result> max(Left left, 
 
 inline unsigned umin(unsigned left, unsigned right) { return min(left, right); }
 inline unsigned umax(unsigned left, unsigned right) { return max(left, right); }
+inline long long llmin(long long left, long long right) { return min(left, right); }
+inline long long llmax(long long left, long long right) { return max(left, right); }
 
 // ---- Floating point
 
@@ -56,36 +58,13 @@ template <typename Value>
 auto rsqrt(Value value) {
     return 1 / sqrt(value);
 }
-template <typename = void>
-float sinpif(float value) {
-    return static_cast<float>(sin(M_PI * value));
-}
-template <typename = void>
-float cospif(float value) {
-    return static_cast<float>(cos(M_PI * value));
-}
 
-inline float normcdff(float value) { return erfcf(-value / sqrtf(2)) / 2; }
 inline float fdividef(float left, float right) { return left / right; }
 inline float __fdividef(float left, float right) { return left / right; }
 inline float __saturatef(float value) { return fminf(fmaxf(value, 0), 1); }
-inline float __fadd_rn(float left, float right) { return left + right; }
-inline float __fsub_rn(float left, float right) { return left - right; }
-inline float __fmul_rn(float left, float right) { return left * right; }
-inline float __fdiv_rn(float left, float right) { return left / right; }
-inline float __fmaf_rn(float left, float right, float sum) { return fmaf(left, right, sum); }
-inline float __frcp_rn(float value) { return 1 / value; }
-inline float __fsqrt_rn(float value) { return sqrtf(value); }
 inline float __frsqrt_rn(float value) { return 1 / sqrtf(value); }
 
-// ---- Conversions
-
-inline int __float2int_rn(float value) { return static_cast<int>(nearbyintf(value)); }
-inline int __float2int_rz(float value) { return static_cast<int>(value); }
-inline int __float2int_rd(float value) { return static_cast<int>(floorf(value)); }
-inline int __float2int_ru(float value) { return static_cast<int>(ceilf(value)); }
-inline float __int2float_rn(int value) { return static_cast<float>(value); }
-inline float __uint2float_rn(unsigned value) { return static_cast<float>(value); }
+// ---- The same bits as another type
 
 inline int __float_as_int(float value) { return __builtin_bit_cast(int, value); }
 inline unsigned __float_as_uint(float value) { return __builtin_bit_cast(unsigned, value); }
@@ -117,3 +96,5 @@ inline int __mulhi(int left, int right) { return static_cast<int>((1LL * left * 
 inline unsigned __umulhi(unsigned left, unsigned right) {
     return static_cast<unsigned>((1ULL * left * right) >> 32);
 }
+
+#include "intrinsics.hpp"
