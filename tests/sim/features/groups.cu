@@ -53,6 +53,7 @@ __global__ void scatteredLanes(int* out) {
     out[me] = cg::reduce(side, me, cg::plus<int>()) + 1000 * side.meta_group_rank();
     out[me + 32] = cg::inclusive_scan(kin, me) + 1000 * kin.meta_group_rank() + kin.ballot(me & 1);
     out[me + 64] = four.shfl_down(me, 1) + 100 * four.size() + 1000 * four.meta_group_rank();
+    warp.sync();
     if (me % 4 == 1) {
         const cg::coalesced_group active = cg::coalesced_threads();
         out[me + 96] = active.shfl(me, 2) + 100 * active.thread_rank();

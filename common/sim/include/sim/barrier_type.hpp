@@ -20,12 +20,28 @@ public:
         target->counter_.reset(expected);
     }
 
-    CUDA_SIM_INLINE arrival_token arrive(ptrdiff_t count = 1) { return counter_.arrive(count); }
-    CUDA_SIM_INLINE void wait(arrival_token&& token) { counter_.wait(token); }
+    CUDA_SIM_INLINE arrival_token arrive(ptrdiff_t count = 1) {
+        fenceAcrossBlocks();
+        return counter_.arrive(count);
+    }
+
+    CUDA_SIM_INLINE void wait(arrival_token&& token) {
+        counter_.wait(token);
+        fenceAcrossBlocks();
+    }
+
     CUDA_SIM_INLINE void arrive_and_wait() { wait(arrive()); }
-    CUDA_SIM_INLINE void arrive_and_drop() { counter_.arrive(1, /*leaving=*/1); }
+
+    CUDA_SIM_INLINE void arrive_and_drop() {
+        fenceAcrossBlocks();
+        counter_.arrive(1, /*leaving=*/1);
+    }
 
 private:
+    static CUDA_SIM_INLINE void fenceAcrossBlocks() {
+        if (Scope < thread_scope_block) __threadfence();
+    }
+
     cuda_sim::CountingBarrier counter_;
 };
 

@@ -1,5 +1,5 @@
-// A barrier in memory, for any set of threads. It is made of fences and atomics on one word, so the
-// race detector sees the order that it gives.
+// A barrier in memory, for any threads of a block. It is made of fences and atomics on one word, so
+// the race detector sees the order that it gives.
 #pragma once
 
 #include "../cuda_runtime.h"
@@ -16,7 +16,7 @@ public:
 
     // Counts `arrivals`, of which `leaving` will not come again. The last one opens the barrier.
     CUDA_SIM_INLINE Phase arrive(unsigned arrivals = 1, unsigned leaving = 0) {
-        __threadfence();
+        __threadfence_block();
         const unsigned long long before = atomicAdd(&state_, -(leaving * kOneExpected + arrivals));
         if (before % kOneExpected == arrivals) {
             const unsigned long long expected = before % kOnePhase / kOneExpected - leaving;
@@ -27,7 +27,7 @@ public:
 
     CUDA_SIM_INLINE void wait(Phase phase) {
         while (atomicAdd(&state_, 0ULL) / kOnePhase == phase) __nanosleep(0);
-        __threadfence();
+        __threadfence_block();
     }
 
 private:

@@ -29,10 +29,19 @@ constexpr std::enable_if_t<std::is_arithmetic_v<Result>, Result> max(Left left, 
     return Result(right) > Result(left) || left != left ? Result(right) : Result(left);
 }
 
-inline unsigned umin(unsigned left, unsigned right) { return min(left, right); }
-inline unsigned umax(unsigned left, unsigned right) { return max(left, right); }
-inline long long llmin(long long left, long long right) { return min(left, right); }
-inline long long llmax(long long left, long long right) { return max(left, right); }
+#define CUDA_SIM_MIN_AND_MAX(Value, prefix)      \
+    template <typename = void>                   \
+    Value prefix##min(Value left, Value right) { \
+        return min(left, right);                 \
+    }                                            \
+    template <typename = void>                   \
+    Value prefix##max(Value left, Value right) { \
+        return max(left, right);                 \
+    }
+CUDA_SIM_MIN_AND_MAX(unsigned, u)
+CUDA_SIM_MIN_AND_MAX(long long, ll)
+CUDA_SIM_MIN_AND_MAX(unsigned long long, ull)
+#undef CUDA_SIM_MIN_AND_MAX
 
 // ---- Floating point
 
