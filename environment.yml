@@ -13,7 +13,6 @@ dependencies:
   - fmt
   - nlohmann_json
   - zlib
-  - libboost-devel
   - catch2
   - bubblewrap
   - python >=3.11

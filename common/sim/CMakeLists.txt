@@ -1,11 +1,6 @@
 # CUDA on the CPU: the compiler driver `simcc`, and the library `sim` that its objects link with.
 # Both go into the kit, with the headers and the libraries that simcc looks for beside itself.
 find_package(Threads REQUIRED)
-find_library(SIM_STATIC_BOOST libboost_context.a)
-if(SIM_STATIC_BOOST AND NOT DEFINED ENV{CONDA_PREFIX})  # conda-forge has only the shared one
-    set(Boost_USE_STATIC_LIBS ON)
-endif()
-find_package(Boost REQUIRED CONFIG COMPONENTS context)
 # libbacktrace lies among GCC's own files. Its header is copied, as clang must not see the others.
 find_library(SIM_BACKTRACE NAMES libbacktrace.a backtrace HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
 find_file(SIM_BACKTRACE_H backtrace.h HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} PATH_SUFFIXES include REQUIRED)
@@ -18,17 +13,17 @@ target_include_directories(sim SYSTEM INTERFACE include)
 target_include_directories(sim PRIVATE . include)
 target_include_directories(sim SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/backtrace")
 target_compile_definitions(sim PUBLIC LABS_SIMULATOR)
-target_link_libraries(sim PRIVATE Boost::context fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+target_link_libraries(sim PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
     "${SIM_BACKTRACE}" -Wl,--wrap=dl_iterate_phdr)  # see runtime/source_lines.cpp
 # A stopped thread leaves by longjmp, which the fortified version forbids between stacks. Findings
 # name only the fields that they need.
 target_compile_options(sim PRIVATE -U_FORTIFY_SOURCE -Wno-missing-field-initializers)
 
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" include/*.h*)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" include/*)
 foreach(header IN LISTS headers)
     configure_file(${header} "${LABS_KIT}/sim/${header}" COPYONLY)
 endforeach()
-labs_copy_libraries(support_libraries Boost::context fmt::fmt "${SIM_BACKTRACE}")
+labs_copy_libraries(support_libraries fmt::fmt "${SIM_BACKTRACE}")
 
 file(GLOB simcc_sources CONFIGURE_DEPENDS compiler/*.cpp)
 add_executable(simcc ${simcc_sources})

@@ -86,7 +86,7 @@ def test_a_race_gives_both_sides(run_case):
 
 
 def test_the_work_limit_stops_at_the_same_place_each_time(run_case):
-    first, second = (run_case("missingGuard", SIM_WORK_LIMIT=9000).findings for _ in range(2))
+    first, second = (run_case("missingGuard", SIM_WORK_LIMIT=5000).findings for _ in range(2))
     assert first == second
     assert [(f["kind"], f["reason"], f["kernel"]) for f in first] == [
         ("timeout", "work-limit", "scale")
@@ -108,9 +108,27 @@ def test_the_manual_lists_every_reason():
         assert f"`{reason}`" in manual
 
 
-def test_the_manual_has_each_verdict_beside_compute_sanitizers():
-    manual = (paths.ROOT / "docs" / "simulator.md").read_text()
-    for case, (_, marks) in CASES.items():
-        kinds = {kind + " (warning)" * (severity == "warning") for _, severity, kind, _ in marks}
-        theirs = ", ".join(GPU["faults"][case]["sanitizer"]) if case in GPU["faults"] else "not run"
-        assert f"| `{case}` | {', '.join(sorted(kinds))} | {theirs or 'nothing'} |" in manual
+def test_advice_fits_the_threads_involved(run_case):
+    (within_warp,) = {finding["cause"] for finding in run_case("foldsInOneWarp", "faulty").findings}
+    assert "__syncwarp()" in within_warp
+    for finding in run_case("missingBarrier", "faulty").findings:
+        assert "__syncthreads()" in finding["cause"]
+
+
+@pytest.mark.parametrize(
+    ("case", "remark"),
+    [
+        ("flatIndexInSquareBlock", "never reads threadIdx.y"),
+        ("squareIndexInFlatBlock", "reads threadIdx.y, which is always 0"),
+    ],
+)
+def test_an_index_that_does_not_fit_the_launch_is_named(run_case, case, remark):
+    (finding,) = run_case(case, "faulty").findings
+    assert remark in finding["message"] and "harmless" not in finding["message"]
+
+
+def test_the_manual_counts_what_compute_sanitizer_found():
+    recorded = GPU["faults"].values()
+    found = sum(bool(case["sanitizer"]) for case in recorded)
+    assert set(GPU["faults"]) <= set(CASES)
+    assert f"{found} of {len(recorded)}" in (paths.ROOT / "docs" / "simulator.md").read_text()

@@ -15,7 +15,14 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 TOOLS = ("memcheck", "racecheck", "initcheck", "synccheck")
-WOULD_HANG_A_GPU = ("endlessLoop", "endlessHostLoop", "maskTooWide", "barrierInEachBranch")
+WOULD_HANG_A_GPU = (
+    "endlessLoop",
+    "endlessHostLoop",
+    "maskTooWide",
+    "barrierInEachBranch",
+    "blockSkipsGridBarrier",
+    "maskTooNarrow",
+)
 METRICS = {
     "load_sectors": "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
     "load_requests": "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum",

@@ -47,7 +47,6 @@ LIBRARIES = [
     Need("libcli11-dev", "header", "CLI/CLI.hpp"),
     Need("nlohmann-json3-dev", "header", "nlohmann/json.hpp"),
     Need("zlib1g-dev", "header", "zlib.h"),
-    Need("libboost-context-dev", "library", "boost_context"),
 ]
 BUILDING = [COMPILER, Need("cmake", "program", "cmake"), Need("ninja-build", "program", "ninja")]
 BUILDING += LIBRARIES

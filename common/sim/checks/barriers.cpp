@@ -6,13 +6,26 @@
 #include <algorithm>
 #include <bit>
 
+#include "runtime/block.hpp"
 #include "runtime/findings.hpp"
-#include "runtime/scheduler.hpp"
 
 namespace sim {
 namespace {
 
 ThreadPlace placeInBlock(std::size_t thread) { return {blockIdx, coordinates(thread, blockDim)}; }
+
+// Huge as an int, a float or half of a double, so that it dominates a sum or a maximum.
+constexpr std::uint32_t kMark = 0x7A5EED01;
+
+bool comesFromMark(std::uint32_t word) {
+    const std::uint32_t magnitude = word & 0x7FFFFFFFU;
+    if (magnitude >= 0x70000000 && magnitude < 0x7E000000) return true;  // near it, but no FLT_MAX
+    for (std::uint32_t marks = 2; marks < kWarpSize; ++marks) {
+        const std::int64_t rest = static_cast<std::int32_t>(word - marks * kMark);
+        if (std::abs(rest) < 1 << 22) return true;  // a sum of ints, which has wrapped around
+    }
+    return false;
+}
 
 // Unoptimised code keeps the order of its source.
 bool comesAfter(const void* site, const void* barrier) {
@@ -55,12 +68,41 @@ void checkBarrier(std::span<const void* const> sites, std::span<const void* cons
              "some threads end without reaching this barrier");
 }
 
-void reportMissingLanes(unsigned warp, unsigned lanes, unsigned missing, const void* site) {
-    reportAt(site, Kind::barrierDivergence, Severity::error, [&](Finding& finding) {
-        finding.reason = Reason::missingLanes;
+void checkMask(const WarpCall& call) {
+    const auto complain = [&](unsigned lanes, unsigned blamed, Reason reason, const char* fault) {
+        reportAt(call.site, Kind::barrierDivergence, Severity::error, [&](Finding& finding) {
+            finding.reason = reason;
+            finding.message = fmt::format("lanes {:#010x} {}", lanes, fault);
+            finding.place = placeInBlock(call.warp * kWarpSize + std::countr_zero(blamed));
+        });
+    };
+    if (call.missing != 0)
+        complain(call.missing, call.lanes, Reason::missingLanes,
+                 "are in the mask, but wait elsewhere");
+    if (call.uninvited != 0)
+        complain(call.uninvited, call.uninvited, Reason::laneNotInMask,
+                 "make the call, but are not in its mask");
+}
+
+unsigned long long AbsentLanes::shuffle(unsigned thread, unsigned lane, const void* site) {
+    if (Shuffle& first = byWarp_[thread / kWarpSize]; first.site == nullptr)
+        first = {site, thread, lane};
+    hasAny_ = true;
+    return std::uint64_t{kMark} << 32U | kMark;
+}
+
+void AbsentLanes::judge(unsigned thread, const Access& store) const {
+    const Shuffle& shuffle = byWarp_[thread / kWarpSize];
+    if (shuffle.site == nullptr || store.bytes < 4 || store.bytes > 8) return;
+    if (!comesFromMark(wordAt(store.address + store.bytes - 4))) return;
+    const SimulatorScope scope;
+    reportAt(shuffle.site, Kind::barrierDivergence, Severity::error, [&](Finding& finding) {
+        finding.reason = Reason::absentLane;
         finding.message =
-            fmt::format("lanes {:#010x} are in the mask, but wait elsewhere", missing);
-        finding.place = placeInBlock(warp * kWarpSize + std::countr_zero(lanes));
+            fmt::format("this shuffle reads lane {}, which takes no part in it", shuffle.lane);
+        finding.remark = fmt::format("What it gets there ends up in the store on line {}.",
+                                     lineOf(store.site).line);
+        finding.place = placeInBlock(shuffle.thread);
     });
 }
 

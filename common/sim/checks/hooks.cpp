@@ -5,6 +5,7 @@
 
 #include "checks/host_checker.hpp"
 #include "checks/kernel_checker.hpp"
+#include "checks/launch_checker.hpp"
 #include "checks/report.hpp"
 #include "runtime/modules.hpp"
 #include "runtime/wording.hpp"
@@ -17,8 +18,8 @@ namespace {
                                   const void* site, bool isScalar) {
     const Access access{address, bytes, isWrite, site, isScalar};
     if (running == Running::kernel) {
-        if (isSliceOver()) kernelChecker->endTimeSlice();
-        kernelChecker->check(access);
+        if (isSliceOver()) kernelChecker().endTimeSlice();
+        kernelChecker().check(access);
     } else {
         if (isSliceOver()) {
             sampleHostAddress(address);
@@ -28,14 +29,22 @@ namespace {
     }
 }
 
-// This runs over a hundred million times a second.
-[[gnu::always_inline]] inline void checkAccess(const Access& access) {
+template <std::size_t bytes, bool isWrite>
+[[gnu::noinline]] void checkWithoutShortcut(const std::byte* address, const void* site) {
+    const Access access{address, bytes, isWrite, site};
     const Running who = running;
     if (who == Running::simulator) return;
     const bool isDone =
         !spendWork() &&
-        (who == Running::kernel ? kernelChecker->checkQuickly(access) : checkHostQuickly(access));
+        (who == Running::kernel ? kernelChecker().checkQuickly(access) : checkHostQuickly(access));
     if (!isDone) checkFully(access.address, access.bytes, access.isWrite, access.site, true);
+}
+
+// This runs up to a billion times a second.
+template <std::size_t bytes, bool isWrite>
+[[gnu::always_inline]] inline void checkAccess(const std::byte* address, const void* site) {
+    if (!isWrite && inputs.takeRead<bytes>(address)) return;
+    checkWithoutShortcut<bytes, isWrite>(address, site);
 }
 
 // UndefinedBehaviorSanitizer's description of an array and its index.
@@ -75,9 +84,9 @@ void checkRange(const void* address, std::size_t bytes, bool isWrite, const void
 
 }  // namespace sim
 
-#define SIM_HOOK(name, bytes, isWrite)                                            \
-    void name(const std::byte* address) {                                         \
-        sim::checkAccess({address, bytes, isWrite, __builtin_return_address(0)}); \
+#define SIM_HOOK(name, bytes, isWrite)                                          \
+    void name(const std::byte* address) {                                       \
+        sim::checkAccess<bytes, isWrite>(address, __builtin_return_address(0)); \
     }
 #define SIM_UNALIGNED_HOOKS(bytes)                                           \
     void __tsan_unaligned_read##bytes(const void* address) {                 \
@@ -130,7 +139,7 @@ void __tsan_init() {
     sim::addModule(__builtin_return_address(0)).isChecked = true;
     if (sim::checking) return;
     sim::addModule(&sim::checking);  // the executable
-    sim::checkedKernelObserver = sim::kernelChecker = &sim::the<sim::KernelChecker>();
+    sim::workChecker = &sim::the<sim::LaunchChecker>();
     sim::checking = true;
     sim::startWatchdog();
 }
@@ -163,13 +172,13 @@ void __tsan_func_exit() {}
 // At each basic block of a profiled object.
 void __sanitizer_cov_trace_pc() {
     if (sim::running != sim::Running::kernel) return;
-    sim::kernelChecker->step(__builtin_return_address(0), __builtin_frame_address(0));
+    sim::kernelChecker().step(__builtin_return_address(0), __builtin_frame_address(0));
 }
 
 // At an index outside a declared array, which may be a row of a larger one or a local variable.
 void cudaSimBadIndex(const sim::IndexedArray* subject, std::uintptr_t index) {
     const sim::SimulatorScope scope;
-    if (scope.caller() == sim::Running::kernel) sim::kernelChecker->noteThreadFault();
+    if (scope.caller() == sim::Running::kernel) sim::kernelChecker().noteThreadFault();
     const auto describe = [&](sim::Finding& finding) {
         finding.reason = sim::Reason::arrayIndex;
         finding.index = sim::valueOf(index, *subject->index);

@@ -1,10 +1,8 @@
 #include "checks/host_checker.hpp"
 
-#include <fmt/format.h>
-
 #include <map>
 
-#include "runtime/timeline.hpp"
+#include "checks/stream_races.hpp"
 
 namespace sim {
 namespace {
@@ -32,17 +30,6 @@ private:
     std::map<const Finding*, std::uint64_t> printedReads_;
 };
 
-void reportNotAwaited(Buffer& buffer, const Access& access) {
-    // Programs often fill one part of a pinned buffer while a copy fills another.
-    const Severity severity = buffer.space == Space::pinned ? Severity::warning : Severity::error;
-    reportAt(access.site, Kind::race, severity, [&](Finding& finding) {
-        setAccess(finding, buffer, access);
-        finding.reason = Reason::missingSynchronize;
-        finding.message = fmt::format("the host {}s {} while the device may still be writing it",
-                                      access.verb(), elementOf(finding, buffer));
-    });
-}
-
 // Returns whether the access is within memory that the host may use.
 bool checkHostBuffer(Buffer& buffer, const Access& access) {
     const SimulatorScope scope;
@@ -53,7 +40,7 @@ bool checkHostBuffer(Buffer& buffer, const Access& access) {
     } else if (!buffer.holds(access.address, access.bytes)) {
         reportOutOfBounds(buffer, access);
     } else {
-        if (the<Timeline>().isPending(buffer.busyUntil)) reportNotAwaited(buffer, access);
+        if (buffer.deviceCanUse()) checkHostAgainstDevice(buffer, access);
         return true;
     }
     return false;
@@ -67,7 +54,7 @@ void checkHostValue(Buffer* buffer, const Access& read) {
     // of ours when a harness has handed it out.
     const bool concernsUs =
         word == kUnwrittenOnDevice ||
-        (buffer != nullptr && (buffer->fromHarness || buffer->shortCopy != nullptr));
+        (buffer != nullptr && (buffer->fromHarness || !buffer->shortCopies.empty()));
     const Severity severity =
         concernsUs && outputStatements == 0 ? Severity::error : Severity::warning;
     const SimulatorScope scope;
@@ -91,8 +78,9 @@ void checkHostAccess(const Access& access) {
 }  // namespace sim
 
 cuda_sim::Printing::Printing() {
-    const sim::ApiCall call;
     ++sim::outputStatements;
+    if (sim::running != sim::Running::host) return;
+    const sim::ApiCall call;
     sim::the<sim::PrintingLoops>().noteOutput();
 }
 cuda_sim::Printing::~Printing() { --sim::outputStatements; }

@@ -4,6 +4,7 @@
 
 #include "checks/memory_faults.hpp"
 #include "runtime/arena.hpp"
+#include "runtime/timeline.hpp"
 
 namespace sim {
 
@@ -17,7 +18,8 @@ inline const void* lastHostSite = nullptr;
 [[gnu::always_inline]] inline bool checkHostQuickly(const Access& access) {
     lastHostSite = access.site;
     if (const Buffer* buffer = arena.find(access.address)) {
-        if (buffer->space != Space::host || buffer->freed) return false;
+        if (!buffer->hostCanUse() || buffer->freed) return false;
+        if (buffer->deviceCanUse() && !the<Timeline>().isIdle()) return false;
         if (!buffer->holds(access.address, access.bytes)) return false;
     }
     if (access.isWrite) return !hostAccumulation.watches(access.address);

@@ -4,7 +4,7 @@
 #include <sim/inspect.hpp>
 
 #include "checks/memory_faults.hpp"
-#include "checks/races.hpp"
+#include "checks/order.hpp"
 #include "runtime/allocation.hpp"
 #include "runtime/arena.hpp"
 #include "runtime/errors.hpp"
@@ -61,6 +61,14 @@ void markWrittenByKernel(Buffer& buffer, const Access& whole) {
 }
 
 }  // namespace
+
+void Traffic::operator+=(const Traffic& other) {
+    for (const auto count : {&Traffic::globalLoads, &Traffic::globalStores, &Traffic::sharedLoads,
+                             &Traffic::sharedStores, &Traffic::constantLoads, &Traffic::barriers}) {
+        this->*count += other.*count;
+    }
+    widestLoad = std::max(widestLoad, other.widestLoad);
+}
 
 void nameBuffer(const void* buffer, const std::string& name, Element element) {
     const ApiCall call;

@@ -51,7 +51,7 @@ Json toJson(const Finding& finding) {
     if (finding.size) object["size"] = *finding.size;
     if (finding.other) {
         addLine(object["other"], finding.other->where);
-        addPlace(object["other"], finding.other->place);
+        if (finding.other->place) addPlace(object["other"], *finding.other->place);
         object["other"]["access"] = idOf(finding.other->access);
     }
     return object;

@@ -4,12 +4,9 @@
 
 #include <algorithm>
 
-#include "checks/barriers.hpp"
+#include "runtime/allocation.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/modules.hpp"
-#include "runtime/timeline.hpp"
-#include "runtime/variables.hpp"
-#include "runtime/wording.hpp"
 
 namespace sim {
 namespace {
@@ -32,69 +29,50 @@ bool isMisaligned(const Buffer& buffer, const Access& access) {
     return access.isScalar && buffer.offsetOf(access.address) % std::min(access.bytes, widest) != 0;
 }
 
+std::uint64_t bitsOf(const Access& access) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, access.address, std::min(access.bytes, sizeof bits));
+    return bits;
+}
+
 }  // namespace
 
 // ---- The course of a launch
 
-void KernelChecker::startLaunch(const cuda_sim::Kernel& kernel, LaunchRecord& record) {
-    kernel_ = &kernel;
-    record_ = &record;
-    closure_ = {static_cast<const std::byte*>(kernel.closure), kernel.closureBytes};
-    staticSharedBytes_ = faults_ = 0;
-    overruns_ = {};
-    races_.startLaunch();
-    checkArguments();
-    profiler_ = kernel.mode == cuda_sim::Mode::profiled ? &the<Profiler>() : nullptr;
-    if (profiler_ != nullptr) profiler_->startLaunch(record);
+void KernelChecker::startLaunch(Grid& grid) {
+    grid_ = &grid;
+    arguments_ = grid.launch.argumentBytes;
+    faults_ = 0;
+    indexUse = {};
+    overruns = {};
+    traffic = {};
+    races.startLaunch();
+    profiler_ = grid.launch.kernel.mode == cuda_sim::Mode::profiled ? &the<Profiler>() : nullptr;
+    if (profiler_ != nullptr) profiler_->startLaunch(grid.launch.record);
     noteProgress();
 }
 
-void KernelChecker::checkArguments() {
-    for (const cuda_sim::Argument& argument : kernel_->arguments) {
-        Buffer* buffer = arena.find(argument.pointer);
-        if (buffer == nullptr) continue;
-        if (buffer->parameter == nullptr) buffer->parameter = argument.name;
-        if (buffer->element.bytes == 0) buffer->element = argument.element;
-        if (!buffer->isVariable || buffer->addressTaken || buffer->hostCanUse()) continue;
-
-        Finding finding{.kind = Kind::hostPointerInKernel,
-                        .reason = Reason::deviceVariable,
-                        .message = fmt::format("{} is passed from the host", describe(*buffer)),
-                        .where = {record_->file, record_->line},
-                        .kernel = kernel_->name};
-        report(std::move(finding), buffer);
-    }
+void KernelChecker::absorb(const KernelChecker& copy) {
+    indexUse.add(copy.indexUse);
+    traffic += copy.traffic;
 }
 
-void KernelChecker::finishLaunch() {
-    for (const cuda_sim::Argument& argument : kernel_->arguments) {
-        if (Buffer* buffer = arena.find(argument.pointer)) buffer->parameter = nullptr;
-    }
-    overruns_.explain();
-    record_->sharedBytes += staticSharedBytes_;
-    if (staticSharedBytes_ > kCard.sharedMemPerBlock) {
-        report({.kind = Kind::badLaunch,
-                .reason = Reason::tooMuchSharedMemory,
-                .message = fmt::format("{} declares {} of shared memory, over the limit of {}",
-                                       kernel_->name, counted(staticSharedBytes_, "byte"),
-                                       grouped(kCard.sharedMemPerBlock)),
-                .finerAdvice = advice::kLargeTiles,
-                .kernel = kernel_->name});
-    }
-}
-
-void KernelChecker::startBlock() {
-    races_.startBlock();
+void KernelChecker::startBlock(std::uint64_t number) {
+    races.order.startBlock(number);
+    absentLanes_.startBlock();
     blockLostThreads_ = false;
-    for (Buffer* shared : the<StandingShared>())
-        fillWords(shared->data, shared->bytes, kUnwrittenOnDevice);
 }
 
-void KernelChecker::claimShared(Buffer& shared) {
-    if (shared.lastBlock == races_.blockStart()) return;
-    if (shared.lastBlock < races_.launchStart()) staticSharedBytes_ += shared.bytes;
-    shared.lastBlock = races_.blockStart();
-    fillWords(shared.data, shared.bytes, kUnwrittenOnDevice);
+void KernelChecker::resumeBlock(std::uint64_t number) {
+    races.order.resumeBlock(number);
+    absentLanes_.startBlock();
+    lastStores_ = {};
+}
+
+void KernelChecker::leaveCore() {
+    inputs.close(traffic);
+    lastStoreBuffer_ = nullptr;
+    races.forgetLastWrite();
 }
 
 void KernelChecker::enterThread(unsigned thread, std::span<const std::byte> stack) {
@@ -103,7 +81,7 @@ void KernelChecker::enterThread(unsigned thread, std::span<const std::byte> stac
     threadHasFault_ = threadHadTimeSlice_ = false;
     lastStores_[thread] = nullptr;
     accumulation_.forget();
-    races_.enterThread(thread);
+    races.enterThread(thread);
     if (profiler_ != nullptr) profiler_->enterThread(thread);
     if (spendWork()) enforceLimits();
 }
@@ -121,28 +99,31 @@ void KernelChecker::pauseWarp() {
 
 void KernelChecker::passBarrier(std::span<const void* const> sites) {
     if (!blockLostThreads_) checkBarrier(sites, lastStores_);
-    races_.passBarrier();
-    ++record_->barriers;
+    races.order.passBarrier();
+    ++traffic.barriers;
 }
 
-void KernelChecker::passWarpMeeting(unsigned warp, unsigned lanes, unsigned missing,
-                                    const void* site) {
-    if (missing != 0) reportMissingLanes(warp, lanes, missing, site);
-    races_.passWarpMeeting(warp, lanes);
+void KernelChecker::passWarpMeeting(const WarpCall& call) {
+    checkMask(call);
+    if (call.ordersMemory) races.order.passSyncWarp(call.warp, call.lanes);
 }
 
 void KernelChecker::endTimeSlice() {
     enforceLimits();
-    if (std::exchange(threadHadTimeSlice_, true)) yieldThread();
+    if (std::exchange(threadHadTimeSlice_, true)) {
+        const SimulatorScope scope;
+        core->block.yield();
+    }
 }
 
 void KernelChecker::stopThread(cudaError_t error) {
     faultDevice(error);
     blockLostThreads_ = true;
-    for (const cuda_sim::Argument& argument : kernel_->arguments) {
-        if (Buffer* buffer = arena.find(argument.pointer)) buffer->failedLaunchLine = record_->line;
+    for (const PointerArgument& argument : grid_->launch.pointers) {
+        if (Buffer* buffer = arena.find(argument.pointer))
+            buffer->failedLaunchLine = grid_->launch.record.line;
     }
-    abandonThread();
+    core->block.abandonThread();
 }
 
 void KernelChecker::countFault() {
@@ -154,6 +135,8 @@ void KernelChecker::countFault() {
 void KernelChecker::check(const Access& access) {
     Buffer* buffer = arena.find(access.address);
     if (buffer == nullptr) {
+        if (access.bytes > sizeof(unsigned) && indexUse.noteRead(access.address))
+            indexUse.noteWholeRead();
         if (!isThreadsOwn(access.address)) checkStray(access);
     } else if (access.isWrite) {
         write(*buffer, access);
@@ -168,37 +151,57 @@ void KernelChecker::read(Buffer& buffer, const Access& access) {
     if (looksUnwritten(word)) checkWritten(buffer, access, word);
     if (profiler_ != nullptr) profiler_->record(buffer, access);
     countLoad(buffer, access.bytes);
-    if (buffer.space != Space::constant) races_.read(buffer, access);
+    if (isInput(buffer)) {
+        inputs.add(buffer, access.address, traffic);
+    } else if (buffer.space != Space::constant) {
+        races.read(buffer, access);
+    }
 }
 
 void KernelChecker::write(Buffer& buffer, const Access& access) {
     judgeLastStore();
     if (!isPlainlyValid(buffer, access) && !checkValid(buffer, access)) return;
+    admitWrite(buffer);
     countStore(buffer, access);
-    races_.write(buffer, access);
+    races.write(buffer, access);
     lastStoreBuffer_ = &buffer;
     lastStore_ = access;
 }
 
-void KernelChecker::atomic(const void* address, std::size_t bytes, cuda_sim::Atomic kind,
-                           const void* site) {
+void KernelChecker::beginAtomic(const void* address, std::size_t bytes, cuda_sim::Atomic kind,
+                                Scope scope, const void* site) {
     const Access access{static_cast<const std::byte*>(address), bytes, true, site};
     if (spendWork()) enforceLimits();
     judgeLastStore();
+    atomic_.reset();
     Buffer* buffer = arena.find(address);
     if (buffer == nullptr) return checkStray(access);
     if (!isPlainlyValid(*buffer, access) && !checkValid(*buffer, access)) return;
+    admitWrite(*buffer);
     if (kind != cuda_sim::Atomic::exchange && isUnwritten(wordAt(address))) {
         checkWritten(*buffer, {access.address, bytes, false, site}, wordAt(address));
     }
     countStore(*buffer, access);
-    races_.atomic(*buffer, access, kind);
+    races.atomic(*buffer, access, kind, scope);
+    atomic_ = {access, kind, scope, bitsOf(access)};
+}
+
+void KernelChecker::endAtomic() {
+    if (!atomic_) return;
+    const auto& [access, kind, scope, before] = *atomic_;
+    races.order.passAtomic(access.address, kind, scope, before, bitsOf(access));
+    absentLanes_.checkStore(thread_, access);
+}
+
+void KernelChecker::admitWrite(Buffer& buffer) {
+    if (!isInput(buffer)) return;
+    lateOutput = &buffer;
+    grid_->abandon();
 }
 
 void KernelChecker::countStore(Buffer& buffer, const Access& access) {
     if (profiler_ != nullptr) profiler_->record(buffer, access);
-    ++(buffer.space == Space::shared ? record_->sharedStores : record_->globalStores);
-    if (buffer.hostCanUse()) buffer.busyUntil = the<Timeline>().latest();
+    ++(buffer.space == Space::shared ? traffic.sharedStores : traffic.globalStores);
     lastStores_[thread_] = access.site;
     accumulation_.noteWrite(access);
 }
@@ -207,7 +210,8 @@ void KernelChecker::countStore(Buffer& buffer, const Access& access) {
 void KernelChecker::judgeLastStore() {
     Buffer* buffer = std::exchange(lastStoreBuffer_, nullptr);
     if (buffer == nullptr) return;
-    races_.judgeLastWrite();
+    races.judgeLastWrite();
+    if (buffer->space != Space::shared) absentLanes_.checkStore(thread_, lastStore_);
     // A tile may be stored whole with only a part of it set, but a result may not.
     if (buffer->space != Space::shared && takeUnsetValue(*buffer, lastStore_)) {
         const SimulatorScope scope;
@@ -218,17 +222,22 @@ void KernelChecker::judgeLastStore() {
 // Returns whether the access is within memory that the kernel may use.
 bool KernelChecker::checkValid(Buffer& buffer, const Access& access) {
     const SimulatorScope scope;
+    if (!buffer.deviceCanUse() && isRegistered(access.address)) {
+        requireCertainty();
+        return false;
+    }
     if (!buffer.deviceCanUse()) {
         reportHostPointer(access, buffer.parameter);
         faultDevice(cudaErrorIllegalAddress);
     } else if (buffer.freed) {
         reportFreed(buffer, access);
-    } else if (!buffer.holds(access.address, access.bytes)) {
-        overruns_.note(buffer, access, reportOutOfBounds(buffer, access));
-    } else {
-        if (!isMisaligned(buffer, access)) return true;
+    } else if (buffer.holds(access.address, 1) && isMisaligned(buffer, access)) {
         reportMisaligned(buffer, access);
         faultDevice(cudaErrorMisalignedAddress);
+        return buffer.holds(access.address, access.bytes);
+    } else if (!buffer.holds(access.address, access.bytes)) {
+        overruns.note(buffer, access, reportOutOfBounds(buffer, access));
+    } else {
         return true;
     }
     const std::ptrdiff_t offset = buffer.offsetOf(access.address);
@@ -246,8 +255,9 @@ void KernelChecker::checkWritten(Buffer& buffer, const Access& access, std::uint
         if (wordAt(access.address + offset) != word) return;
     }
     const std::size_t cell = buffer.offsetOf(access.address) >> buffer.history.cellShift();
-    const Tick since = buffer.space == Space::shared ? races_.blockStart() : kLongAgo;
-    if (buffer.history.lastWrite(cell).tick >= since) return;
+    const Tick since = buffer.space == Space::shared ? races.order.floorFor(buffer) : kLongAgo;
+    const Visit writer = buffer.history.lastWrite(cell);
+    if (writer.isByKernel() && writer.tick >= since) return;
 
     const SimulatorScope scope;
     accumulation_.noteUnwrittenRead(access, reportUnwritten(&buffer, access, Severity::error));
@@ -257,10 +267,12 @@ void KernelChecker::checkWritten(Buffer& buffer, const Access& access, std::uint
 // The address is in no buffer, and not on the thread's stack.
 void KernelChecker::checkStray(const Access& access) {
     const SimulatorScope scope;
-    const cuda_sim::Argument* argument = nearestHostArgument(access.address);
+    if (isRegistered(access.address)) return requireCertainty();
+    const PointerArgument* argument = nearestHostArgument(access.address);
     const Module* module = moduleAt(access.address);
     if (module != nullptr && argument == nullptr && !isPassedFromHost(access.address)) {
         // Constants live here, and so do the references that simcc makes of device variables.
+        if (access.isWrite) requireCertainty();
         if (access.address >= module->variables && access.bytes != sizeof(void*))
             reportHostVariable(access);
         return;
@@ -273,7 +285,8 @@ void KernelChecker::checkStray(const Access& access) {
         });
         stopThread(cudaErrorIllegalAddress);
     }
-    reportHostPointer(access, argument != nullptr ? argument->name : nullptr);
+    const PointerArgument blamed = argument != nullptr ? *argument : PointerArgument{};
+    reportHostPointer(access, blamed.name, blamed.pointer);
     faultDevice(cudaErrorIllegalAddress);
     noteThreadFault();
     // Reading the host's memory does no harm, and lets the thread show its other faults.
@@ -285,24 +298,23 @@ void KernelChecker::checkStray(const Access& access) {
 
 // Whether a structure among the arguments points to a global array at or before this address.
 bool KernelChecker::isPassedFromHost(const void* address) const {
-    for (std::size_t offset = 0; offset + sizeof(void*) <= closure_.size();
+    for (std::size_t offset = 0; offset + sizeof(void*) <= arguments_.size();
          offset += sizeof(void*)) {
         const void* pointer = nullptr;
-        std::memcpy(&pointer, &closure_[offset], sizeof pointer);
+        std::memcpy(&pointer, &arguments_[offset], sizeof pointer);
         if (pointer >= moduleAt(address)->variables && pointer <= address) return true;
     }
     return false;
 }
 
 // The pointer argument that this address most likely comes from.
-const cuda_sim::Argument* KernelChecker::nearestHostArgument(const void* address) const {
+const PointerArgument* KernelChecker::nearestHostArgument(const void* address) const {
     constexpr std::uintptr_t kReach = 1 << 30;
-    const cuda_sim::Argument* nearest = nullptr;
-    for (const cuda_sim::Argument& argument : kernel_->arguments) {
+    const PointerArgument* nearest = nullptr;
+    for (const PointerArgument& argument : grid_->launch.pointers) {
         const std::uintptr_t distance = reinterpret_cast<std::uintptr_t>(address) -
                                         reinterpret_cast<std::uintptr_t>(argument.pointer);
-        const bool fits = argument.isPointer && distance < kReach &&
-                          moduleAt(argument.pointer) == moduleAt(address);
+        const bool fits = distance < kReach && moduleAt(argument.pointer) == moduleAt(address);
         if (fits && (nearest == nullptr || argument.pointer > nearest->pointer))
             nearest = &argument;
     }

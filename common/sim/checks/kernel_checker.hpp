@@ -3,30 +3,36 @@
 
 #include <array>
 
+#include "checks/barriers.hpp"
+#include "checks/index_use.hpp"
+#include "checks/inputs.hpp"
 #include "checks/limits.hpp"
 #include "checks/memory_faults.hpp"
 #include "checks/overruns.hpp"
 #include "checks/profiler.hpp"
 #include "checks/races.hpp"
 #include "runtime/arena.hpp"
-#include "runtime/observer.hpp"
+#include "runtime/grid.hpp"
 
 namespace sim {
 
-class KernelChecker final : public Observer {
+class alignas(128) KernelChecker final : public Observer {
 public:
     // Nearly all accesses are sound reads of a word, or go to the thread's own variables. This
     // deals with those without a call. If it returns false it has done nothing, and check() must
     // follow.
     [[gnu::always_inline]] bool checkQuickly(const Access& access) {
         const Buffer* buffer = arena.find(access.address);
-        if (buffer == nullptr) return isThreadsOwn(access.address);
+        if (buffer == nullptr)
+            return access.bytes <= 4 ? isThreadsOwn(access.address)
+                                     : within(stack_, access.address);
         if (access.isWrite || access.bytes != 4 || profiler_ != nullptr) return false;
         if (!isPlainlyValid(*buffer, access) || looksUnwritten(wordAt(access.address)))
             return false;
+        if (isInput(*buffer)) return false;  // check() opens the shortcut for it
         const bool isSound =
             buffer->space == Space::constant ||
-            races_.readQuickly(*buffer, buffer->offsetOf(access.address) >> 2, access.site);
+            races.readQuickly(*buffer, buffer->offsetOf(access.address) >> 2, access.site);
         if (isSound) countLoad(*buffer, access.bytes);
         return isSound;
     }
@@ -46,36 +52,60 @@ public:
     }
     [[noreturn]] void stopThread(cudaError_t error);
 
-    void startLaunch(const cuda_sim::Kernel& kernel, LaunchRecord& record) override;
-    void finishLaunch() override;
-    void startBlock() override;
-    void claimShared(Buffer& shared) override;
+    // ---- For the launch's checker
+
+    void startLaunch(Grid& grid);
+    // Adds what a copy of this checker has learnt on another core.
+    void absorb(const KernelChecker& copy);
+
+    RaceDetector races;
+    IndexUse indexUse;
+    Overruns overruns;
+    Traffic traffic;
+    // In a tentative run, the buffer that was taken for an input until a thread came to write it.
+    Buffer* lateOutput = nullptr;
+
+    // ---- For the runtime
+
+    void startBlock(std::uint64_t number) override;
+    void setBlockAside() override { races.order.setBlockAside(); }
+    void resumeBlock(std::uint64_t number) override;
+    void leaveCore() override;
     void enterThread(unsigned thread, std::span<const std::byte> stack) override;
     void leaveThread(bool finished) override;
     void pauseWarp() override;
     void passBarrier(std::span<const void* const> sites) override;
-    void passWarpMeeting(unsigned warp, unsigned lanes, unsigned missing,
-                         const void* site) override;
-    void atomic(const void* address, std::size_t bytes, cuda_sim::Atomic kind,
-                const void* site) override;
-    void fence() override { races_.fence(); }
+    void passGridBarrier() override { races.order.passGridBarrier(); }
+    void passWarpMeeting(const WarpCall& call) override;
+    unsigned long long shuffleFromAbsentLane(unsigned lane, const void* site) override {
+        return absentLanes_.shuffle(thread_, lane, site);
+    }
+    void beginAtomic(const void* address, std::size_t bytes, cuda_sim::Atomic kind, Scope scope,
+                     const void* site) override;
+    void endAtomic() override;
+    void fence(Scope scope) override { races.order.fence(scope); }
 
 private:
+    struct Atomic {
+        Access access;
+        cuda_sim::Atomic kind;
+        Scope scope;
+        std::uint64_t before;
+    };
+
     static bool within(std::span<const std::byte> range, const void* address) {
         return static_cast<std::size_t>(static_cast<const std::byte*>(address) - range.data()) <
                range.size();
     }
 
-    [[gnu::always_inline]] bool isThreadsOwn(const void* address) const {
-        const auto in = [&](const auto& index) {
-            return within(std::as_bytes(std::span(&index, 1)), address);
-        };
-        return within(stack_, address) || within(closure_, address) || in(threadIdx) ||
-               in(blockIdx) || in(blockDim) || in(gridDim);
+    [[gnu::always_inline]] bool isThreadsOwn(const void* address) {
+        return within(stack_, address) || indexUse.noteRead(address) || within(arguments_, address);
     }
 
-    static bool looksUnwritten(std::uint32_t word) {
-        return isUnwritten(word) || word == kUnsetFloat;
+    // Reads of a buffer that the launch does not write cannot race. A tentative run bets on that.
+    bool isInput(const Buffer& buffer) const {
+        return grid_->isTentative && buffer.space != Space::shared &&
+               buffer.history.newestWrite < races.order.workStart();
     }
 
     [[gnu::always_inline]] static bool isPlainlyValid(const Buffer& buffer, const Access& access) {
@@ -86,12 +116,12 @@ private:
 
     [[gnu::always_inline]] void countLoad(const Buffer& buffer, std::size_t bytes) {
         if (buffer.space == Space::constant) {
-            ++record_->constantLoads;
+            ++traffic.constantLoads;
         } else if (buffer.space == Space::shared) {
-            ++record_->sharedLoads;
+            ++traffic.sharedLoads;
         } else {
-            ++record_->globalLoads;
-            if (bytes > record_->widestLoad) record_->widestLoad = bytes;
+            ++traffic.globalLoads;
+            if (bytes > traffic.widestLoad) traffic.widestLoad = bytes;
         }
     }
 
@@ -103,30 +133,28 @@ private:
     bool checkValid(Buffer& buffer, const Access& access);
     void checkWritten(Buffer& buffer, const Access& access, std::uint32_t word);
     void checkStray(const Access& access);
-    void checkArguments();
+    void admitWrite(Buffer& buffer);
     bool isPassedFromHost(const void* address) const;
-    const cuda_sim::Argument* nearestHostArgument(const void* address) const;
+    const PointerArgument* nearestHostArgument(const void* address) const;
 
-    const cuda_sim::Kernel* kernel_ = nullptr;
-    LaunchRecord* record_ = nullptr;
+    Grid* grid_ = nullptr;
     Profiler* profiler_ = nullptr;
     std::span<const std::byte> stack_;
-    std::span<const std::byte> closure_;
+    std::span<const std::byte> arguments_;
     unsigned thread_ = 0;
     bool threadHasFault_ = false;
     bool threadHadTimeSlice_ = false;
     bool blockLostThreads_ = false;
-    std::size_t staticSharedBytes_ = 0;
     std::uint64_t faults_ = 0;
     Buffer* lastStoreBuffer_ = nullptr;
     Access lastStore_{};
     AccumulationWatch accumulation_;
-    Overruns overruns_;
-    RaceDetector races_;
+    AbsentLanes absentLanes_;
+    std::optional<Atomic> atomic_;  // the one that is under way, if its address is valid
     std::array<const void*, kMaxThreads> lastStores_{};
 };
 
-// Set when checking starts.
-inline KernelChecker* kernelChecker = nullptr;
+// That of the calling core, while it runs a checked kernel.
+inline KernelChecker& kernelChecker() { return *static_cast<KernelChecker*>(core->observer); }
 
 }  // namespace sim

@@ -15,6 +15,7 @@
 #include "runtime/arena.hpp"
 #include "runtime/context.hpp"
 #include "runtime/copies.hpp"
+#include "runtime/grid.hpp"
 #include "runtime/timeline.hpp"
 
 namespace sim {
@@ -28,8 +29,10 @@ std::size_t hostBuffers = 0;
 
 // Null when the real heap should serve the call.
 void* allocateTracked(std::size_t bytes, const void* site) {
+    if (running == Running::simulator) return nullptr;
+    requireCertainty();
     const ApiCall call;
-    if (call.caller() == Running::simulator || hostBuffers == kMostHostBuffers) return nullptr;
+    if (hostBuffers == kMostHostBuffers) return nullptr;
     if (bytes > kAbsurdBytes) return nullptr;  // the real heap refuses it
     enforceMemoryLimit(bytes);
     const Space space = call.caller() == Running::kernel ? Space::device : Space::host;
@@ -42,6 +45,7 @@ void* allocateTracked(std::size_t bytes, const void* site) {
 // Returns false when the pointer is the real heap's.
 bool freeTracked(void* pointer, const char* function, const void* site) {
     if (running == Running::simulator && !arena.contains(pointer)) return false;
+    requireCertainty();
     const ApiCall call;
     if (!arena.contains(pointer)) {
         forgetHostBlock(pointer);
@@ -57,8 +61,8 @@ bool freeTracked(void* pointer, const char* function, const void* site) {
 
 // The time of a frozen clock.
 std::optional<std::chrono::nanoseconds> readClock() {
+    if (running != Running::host) return std::nullopt;
     const ApiCall call;
-    if (call.caller() != Running::host) return std::nullopt;
     const auto milliseconds = the<Timeline>().readHostClock();
     if (!milliseconds) return std::nullopt;
     return std::chrono::nanoseconds(std::llround(*milliseconds * 1e6));
@@ -157,6 +161,7 @@ std::size_t cudaSimFwrite(const void* source, std::size_t size, std::size_t coun
 // ---- Clocks
 
 std::clock_t cudaSimClock() {
+    if (sim::running == sim::Running::kernel) return clock64();
     using Ticks = std::chrono::duration<std::clock_t, std::ratio<1, CLOCKS_PER_SEC>>;
     const auto frozen = sim::readClock();
     return frozen ? std::chrono::round<Ticks>(*frozen).count() : std::clock();

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
+#include <atomic>
 #include <bitset>
 #include <csignal>
 #include <ctime>
@@ -15,6 +15,7 @@
 #include "checks/kernel_checker.hpp"
 #include "checks/report.hpp"
 #include "runtime/copies.hpp"
+#include "runtime/grid.hpp"
 #include "runtime/wording.hpp"
 
 namespace sim {
@@ -23,13 +24,15 @@ namespace {
 constexpr std::uint64_t kSlice = 1 << 16;
 constexpr std::size_t kManyAddresses = 256;
 constexpr int kTickMicroseconds = 20000;
+constexpr int kTicksToFinishACall = 25;
 constexpr int kMostCrashedThreads = 1000;
 constexpr std::ptrdiff_t kUsualStackBytes = 8 << 20;
 constexpr std::size_t kWorthAsking = 1 << 20;
 
 enum Verdict { kCarryOn, kThreadTooLong, kHostTooLong, kProgramTooLong, kTooMuchMemory };
 
-std::uint64_t workDone = 0;
+thread_local std::uint64_t workDone = 0;
+std::atomic_flag isStopping;
 volatile std::sig_atomic_t verdict = kCarryOn;
 double lastProgressSeconds = 0;
 const std::byte* topOfHostStack = nullptr;
@@ -37,6 +40,8 @@ const std::byte* topOfHostStack = nullptr;
 // ---- Limits
 
 [[noreturn]] void stopProgram(Kind kind, Reason reason, std::string message) {
+    while (isStopping.test_and_set()) pause();  // another core is writing the report
+    if (core != nullptr) core->isAhead = false;
     report({.kind = kind, .reason = reason, .message = std::move(message)});
     finishAbruptly();
 }
@@ -76,7 +81,7 @@ bool exceedsMemoryLimit(std::size_t extraBytes) {
 void warnOfDeepStack() {
     static bool warned = false;
     const auto* frame = static_cast<const std::byte*>(__builtin_frame_address(0));
-    if (warned || runningKernel() != nullptr || topOfHostStack - frame < kUsualStackBytes) return;
+    if (warned || core != nullptr || topOfHostStack - frame < kUsualStackBytes) return;
     if (gettid() != getpid()) return;  // another thread's stack is somewhere else
     warned = true;
     report({.kind = Kind::crash,
@@ -94,7 +99,7 @@ Verdict judgeNow() {
 
     const auto exceeds = [](double value, double limit) { return limit > 0 && value > limit; };
     if (exceeds(seconds, settings.timeLimit)) return kProgramTooLong;
-    const bool inKernel = runningObserver() != nullptr;
+    const bool inKernel = coreNumber(0).grid != nullptr;
     if (exceeds(seconds - lastProgressSeconds,
                 inKernel ? settings.threadTimeLimit : settings.hostTimeLimit)) {
         return inKernel ? kThreadTooLong : kHostTooLong;
@@ -102,17 +107,24 @@ Verdict judgeNow() {
     return exceedsMemoryLimit(0) ? kTooMuchMemory : kCarryOn;
 }
 
-// The end of a slice is a safer place to stop than a signal handler, so it gets one tick's chance.
+// The end of a slice is a safer place to stop than a signal handler, so it gets a chance first: one
+// tick in the user's code, and several in ours.
 void onTick(int /*signal*/) {
-    if (verdict != kCarryOn && running != Running::simulator) stopFor(verdict);
+    static int ticksSinceVerdict = 0;
+    if (verdict != kCarryOn) {
+        const int patience = running == Running::simulator ? kTicksToFinishACall : 0;
+        if (ticksSinceVerdict++ >= patience && !isStopping.test()) stopFor(verdict);
+        return;
+    }
     const SimulatorScope scope;
-    if (verdict == kCarryOn) verdict = judgeNow();
+    verdict = judgeNow();
+    if (verdict != kCarryOn) workLeftInSlice = 0;
 }
 
 // ---- Crashes
 
 bool isStackOverflow(const void* address, bool inKernel) {
-    if (inKernel) return kernelChecker->isJustBelowStack(address);
+    if (inKernel) return kernelChecker().isJustBelowStack(address);
     const std::ptrdiff_t depth = topOfHostStack - static_cast<const std::byte*>(address);
     rlimit stack{};
     getrlimit(RLIMIT_STACK, &stack);
@@ -148,14 +160,15 @@ void onCrash(int signal, siginfo_t* details, void* /*context*/) {
     static int crashedThreads = 0;
     endAnyStackWalk();
     running = Running::simulator;
-    const bool inKernel = runningObserver() != nullptr;
-    if (!inKernel || !kernelChecker->threadHasFault()) {
+    const bool inKernel = core != nullptr && core->observer != nullptr;
+    if (inKernel) requireOrder();
+    if (!inKernel || !kernelChecker().threadHasFault()) {
         Finding crash = describeCrash(signal, details->si_addr, inKernel);
         if (!inKernel && callingSite() == nullptr) crash.where = lineOf(lastHostSite);
         report(std::move(crash));
     }
     if (inKernel && signal != SIGABRT && ++crashedThreads < kMostCrashedThreads) {
-        kernelChecker->stopThread(cudaErrorIllegalAddress);
+        kernelChecker().stopThread(cudaErrorIllegalAddress);
     }
     finishAbruptly();
 }
@@ -170,13 +183,10 @@ void onInterrupt(int signal) {
 
 void startWatchdog() {
     the<Settings>();
-    runningObserver();  // nothing may be left for a signal handler to construct
+    coreNumber(0);  // nothing may be left for a signal handler to construct
     topOfHostStack = static_cast<const std::byte*>(__builtin_frame_address(0));
 
-    static std::array<std::byte, 256 << 10> handlerStack;
-    const stack_t stack{
-        .ss_sp = handlerStack.data(), .ss_flags = 0, .ss_size = handlerStack.size()};
-    sigaltstack(&stack, nullptr);
+    giveSignalsAStack();
 
     struct sigaction action {};
     action.sa_flags = SA_ONSTACK | SA_RESTART;
@@ -197,6 +207,7 @@ void startWatchdog() {
 void enforceLimits() {
     const SimulatorScope scope;
     if (verdict != kCarryOn) stopFor(verdict);
+    if (core != nullptr) core->grid->stopIfAbandoned();
     warnOfDeepStack();
     const std::uint64_t limit = the<Settings>().workLimit;
     if (limit != 0 && workDone >= limit) {
@@ -207,6 +218,8 @@ void enforceLimits() {
     workDone += slice;
     workLeftInSlice = static_cast<std::int64_t>(slice) - 1;
 }
+
+std::uint64_t workDoneSoFar() { return workDone; }
 
 void sampleHostAddress(const void* address) {
     const SimulatorScope scope;

@@ -1,12 +1,15 @@
 #include "checks/memory_faults.hpp"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <bit>
 #include <cmath>
 #include <limits>
 
 #include "runtime/arena.hpp"
+#include "runtime/launch.hpp"
 #include "runtime/wording.hpp"
 
 namespace sim {
@@ -17,6 +20,12 @@ constexpr std::int64_t kWrappedIndex = std::int64_t{1} << 31;
 
 bool isNear(const void* address, std::uintptr_t pointer) {
     return reinterpret_cast<std::uintptr_t>(address) - pointer + kIndexReach < 2 * kIndexReach;
+}
+
+bool isMapped(const void* address) {
+    const auto* byte = static_cast<const std::byte*>(address);
+    const std::byte* page = byte - reinterpret_cast<std::uintptr_t>(address) % getpagesize();
+    return msync(const_cast<std::byte*>(page), 1, MS_ASYNC) == 0;
 }
 
 // Clears the mark of kNeverSet, so that the kernels which pass the value on are not blamed too.
@@ -34,6 +43,9 @@ bool takeMark(std::byte* address) {
 void explainOutOfBounds(Finding& finding, const Buffer& buffer) {
     if (*finding.index == static_cast<std::int32_t>(kUnsetPointer)) {
         finding.explain(Reason::unsetVariable, advice::kUnsetIndex);
+    } else if (*finding.index < 0 &&
+               *finding.index + 2 * kWrappedIndex<*finding.size&& * finding.size> kWrappedIndex) {
+        finding.explain(Reason::wildIndex, advice::kIntOverflow);
     } else if (*finding.index < 0) {
         finding.explain(Reason::beforeStart);
     } else if (*finding.index >= kWrappedIndex) {
@@ -46,10 +58,14 @@ void explainOutOfBounds(Finding& finding, const Buffer& buffer) {
 
 void explainUnwritten(Finding& finding, const Buffer* buffer, std::uint32_t word) {
     const bool fromDevice = word == kUnwrittenOnDevice;
-    if (buffer != nullptr && buffer->shortCopy != nullptr && finding.index != 0) {
-        buffer->shortCopy->severity = Severity::error;
+    if (buffer != nullptr && buffer->pitch != 0 &&
+        *finding.index * elementBytes(*buffer) % buffer->pitch >= buffer->rowBytes) {
+        finding.explain(Reason::badPitch, fmt::format(advice::kPadding, grouped(buffer->pitch)));
+    } else if (buffer != nullptr && !buffer->shortCopies.empty() && finding.index != 0) {
+        Finding& copy = *buffer->shortCopies.back();
+        copy.severity = Severity::error;
         finding.explain(Reason::sizeInElements,
-                        fmt::format(advice::kShortCopyOnLine, buffer->shortCopy->where.line));
+                        fmt::format(advice::kShortCopyOnLine, copy.where.line));
     } else if (buffer != nullptr && buffer->failedLaunchLine != 0) {
         finding.explain(Reason::neverWritten,
                         fmt::format(advice::kFailedLaunchOnLine, buffer->failedLaunchLine));
@@ -59,6 +75,7 @@ void explainUnwritten(Finding& finding, const Buffer* buffer, std::uint32_t word
         finding.explain(Reason::neverWritten, fromDevice ? "" : advice::kCopyOfUnfilled);
     } else if (fromDevice) {
         finding.explain(Reason::unwrittenResult);
+        finding.remark = the<Launches>().indexRemark;
     } else {
         finding.explain(Reason::neverWritten, advice::kUnfilledHeap);
     }
@@ -132,17 +149,22 @@ Finding& reportDevicePointer(Buffer& buffer, const Access& access) {
     });
 }
 
-Finding& reportHostPointer(const Access& access, const char* parameter) {
+Finding& reportHostPointer(const Access& access, const char* parameter, const void* pointer) {
     return reportAt(access.site, Kind::hostPointerInKernel, Severity::error, [&](Finding& finding) {
         std::string target = "host memory";
         finding.explain(Reason::hostMemory, parameter != nullptr ? "" : advice::kHiddenHostPointer);
         if (Buffer* buffer = arena.find(access.address)) {
             setAccess(finding, *buffer, access);
             target += ", " + elementOf(finding, *buffer);
-        } else if (isNull(access.address) || isUnset(access.address)) {
-            const bool null = isNull(access.address);
-            target = null ? "a null pointer" : "a pointer that was never set";
-            finding.explain(null ? Reason::nullPointer : Reason::unsetPointer);
+        } else if (isUnset(access.address)) {
+            target = "a pointer that was never set";
+            finding.explain(Reason::unsetPointer);
+        } else if (pointer == nullptr && isNull(access.address)) {
+            target = "a null pointer";
+            finding.explain(Reason::nullPointer);
+        } else if (pointer != nullptr && !isMapped(pointer)) {
+            target = "a pointer that leads to no memory";
+            finding.explain(Reason::wildPointer);
         }
         finding.access = access.action();
         finding.message =

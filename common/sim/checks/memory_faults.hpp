@@ -21,6 +21,8 @@ inline bool isUnwritten(std::uint32_t word) {
     return word == kUnwrittenOnDevice || word == kUnwrittenOnHost;
 }
 
+inline bool looksUnwritten(std::uint32_t word) { return isUnwritten(word) || word == kUnsetFloat; }
+
 inline bool holdsFloats(const Buffer& buffer) {
     return buffer.element.bytes == sizeof(float) && buffer.element.name[0] == 'f';
 }
@@ -40,8 +42,9 @@ Finding& reportOutOfBounds(Buffer& buffer, const Access& access);
 Finding& reportFreed(Buffer& buffer, const Access& access);
 Finding& reportMisaligned(Buffer& buffer, const Access& access);
 Finding& reportDevicePointer(Buffer& buffer, const Access& access);
-// `parameter` is the kernel's name for the pointer, or null.
-Finding& reportHostPointer(const Access& access, const char* parameter);
+// `parameter` is the kernel's name for the pointer, and `pointer` its value. Each may be null.
+Finding& reportHostPointer(const Access& access, const char* parameter,
+                           const void* pointer = nullptr);
 Finding& reportHostVariable(const Access& access);
 Finding& reportUnsetValue(Buffer& buffer, const Access& store);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "runtime/core.hpp"
 #include "runtime/wording.hpp"
 
 namespace sim {
@@ -123,7 +124,8 @@ void Profiler::finishThread() {
 void Profiler::step(const void* site, const std::byte* topOfStack, const void* frame) {
     const SimulatorScope scope;
     std::vector<Step>& trail = trails_[thread_ % kWarpSize];
-    if (trail.size() >= kLongestTrail) yieldThread();  // the others catch up, and all are replayed
+    if (trail.size() >= kLongestTrail)
+        core->block.yield();  // the others catch up, and all are replayed
     const auto depth =
         static_cast<std::uint32_t>(topOfStack - static_cast<const std::byte*>(frame));
     trail.push_back({site, nullptr, depth, 0, {}});

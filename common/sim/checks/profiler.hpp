@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "checks/access.hpp"
+#include "runtime/block.hpp"
 #include "runtime/findings.hpp"
-#include "runtime/scheduler.hpp"
 
 namespace sim {
 

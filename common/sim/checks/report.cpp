@@ -189,10 +189,12 @@ std::string repeatsOf(const Finding& finding) {
 }
 
 std::string otherSide(const OtherSide& other) {
-    const std::string who = spelled(other.place);
+    const std::string who = other.place ? spelled(*other.place) : other.work;
     const int line = other.where.line;
     if (other.access == Action::wait)
         return fmt::format("Meanwhile {} waits on line {}.", who, line);
+    if (other.access != Action::leave && line == 0)
+        return fmt::format("The other {} is by {}.", idOf(other.access), who);
     if (other.access != Action::leave) {
         return fmt::format("The other {} is on line {}, by {}.", idOf(other.access), line, who);
     }
@@ -213,6 +215,7 @@ std::list<std::string> circumstances(const Finding& finding) {
         sentences.push_back(repeats + ".");
     }
     if (finding.other) sentences.push_back(otherSide(*finding.other));
+    if (!finding.remark.empty()) sentences.push_back(finding.remark);
     if (!finding.alsoBuffers.empty()) {
         sentences.push_back(
             fmt::format("The same goes for `{}`.", fmt::join(finding.alsoBuffers, "`, `")));

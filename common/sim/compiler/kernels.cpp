@@ -10,6 +10,36 @@
 namespace simcc {
 namespace {
 
+struct Parameter {
+    std::string name;  // empty if it has none
+    bool isPack;
+};
+
+std::vector<Parameter> parametersIn(const Tokens& tokens, Range list) {
+    std::vector<Parameter> parameters;
+    if (list.begin == list.end || tokens.spell(list) == "void") return parameters;
+    for (const Range part : tokens.splitAtCommas(list, true)) {
+        const bool isPack = tokens[part.end - 2] == "..." && tokens.isWord(part.end - 1);
+        const auto name = isPack ? part.end - 1 : declaredName(tokens, part, false);
+        parameters.push_back({name ? std::string(tokens[*name]) : "", isPack});
+    }
+    return parameters;
+}
+
+// `pattern` is a format of a parameter's name, its type, the dots of a pack, and its address. One
+// without a name only keeps its place, as a reference that nothing uses.
+std::string listed(const std::vector<Parameter>& parameters, const char* pattern) {
+    std::string text;
+    for (const auto& [name, isPack] : parameters) {
+        if (!text.empty()) text += ", ";
+        text += fmt::format(fmt::runtime(pattern), name,
+                            name.empty() ? "char&" : fmt::format("decltype({})", name),
+                            isPack ? "..." : "",
+                            name.empty() ? "\"\"" : fmt::format("__builtin_addressof({})", name));
+    }
+    return text;
+}
+
 std::size_t openingAngle(const Tokens& tokens, std::size_t index) {
     for (int angles = 0; index < tokens.size(); --index) {
         if (tokens[index] == ")") index = std::min(index, tokens.partner(index));
@@ -43,11 +73,10 @@ std::size_t startOfCallee(const Tokens& tokens, std::size_t last) {
 // becomes a host function that hands its body to the simulator:
 //
 // void add(float* sum, int n) {
-//     runKernel("add", mode, bound, {argument("sum", sum), ...},
-//               [=]() mutable { [&](decltype(sum) sum, decltype(n) n) { BODY }(sum, n); });
+//     runKernel<decltype(sum), decltype(n)>(
+//         "add", mode, bound, {parameter<decltype(sum)>("sum"), ...}, {&sum, &n},
+//         [](Own<decltype(sum)> sum, Own<decltype(n)> n) { BODY });
 // }
-//
-// The inner lambda makes the parameters local variables again, which the checks need not watch.
 void rewriteKernel(Tokens& tokens, std::size_t keyword, const std::string& mode) {
     tokens.erase({keyword, keyword + 1});
     const std::size_t open = findOutsideBrackets(tokens, keyword, {"("});
@@ -61,20 +90,8 @@ void rewriteKernel(Tokens& tokens, std::size_t keyword, const std::string& mode)
         }
     }
 
-    std::string arguments;
-    std::string parameters;
-    std::string names;
-    std::string captures = "=";
-    for (const Range parameter : tokens.splitAtCommas({open + 1, tokens.partner(open)}, true)) {
-        const auto name = declaredName(tokens, parameter, false);
-        if (!name) continue;
-        if (tokens[*name - 1] == "&") captures += fmt::format(", &{}", tokens[*name]);
-        const char* comma = names.empty() ? "" : ", ";
-        arguments += fmt::format("{0}::cuda_sim::argument(\"{1}\", {1})", comma, tokens[*name]);
-        parameters += fmt::format("{0}decltype({1}) {1}", comma, tokens[*name]);
-        names += fmt::format("{}{}", comma, tokens[*name]);
-    }
-
+    const std::vector<Parameter> parameters =
+        parametersIn(tokens, {open + 1, tokens.partner(open)});
     const std::size_t end = tokens.partner(body);
     if (mode != "plain") markUnsetVariables(tokens, {body, end});
     for (std::size_t index = body; index < end; ++index) {
@@ -82,11 +99,14 @@ void rewriteKernel(Tokens& tokens, std::size_t keyword, const std::string& mode)
             tokens.replace(index, fmt::format("\"{}\"", tokens[open - 1]));
         }
     }
-    tokens.insertBefore(
-        body, fmt::format("{{ ::cuda_sim::runKernel(__func__, ::cuda_sim::Mode::{}, "
-                          "::cuda_sim::launchBound{}, {{{}}}, [{}]() mutable {{ [&]({}) -> void ",
-                          mode, bound, mode == "plain" ? "" : arguments, captures, parameters));
-    tokens.insertAfter(end, fmt::format("({}); }}); }}", names));
+    tokens.insertBefore(body,
+                        fmt::format("{{ ::cuda_sim::runKernel<{}>(__func__, ::cuda_sim::Mode::{}, "
+                                    "::cuda_sim::launchBound{}, {{{}}}, {{{}}}, []({}) -> void ",
+                                    listed(parameters, "{1}{2}"), mode, bound,
+                                    listed(parameters, "::cuda_sim::parameter<{1}>(\"{0}\"){2}"),
+                                    listed(parameters, "{3}{2}"),
+                                    listed(parameters, "::cuda_sim::Own<{1}>{2} {0}")));
+    tokens.insertAfter(end, "); }");
 }
 
 // add<<<grid, block>>>(sum, n)   becomes   (configureLaunch(file, line, grid, block), add(sum, n))

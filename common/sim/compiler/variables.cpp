@@ -10,6 +10,21 @@
 namespace simcc {
 namespace {
 
+enum class Scope { file, member, function };
+
+Scope scopeOf(const Tokens& tokens, std::size_t index) {
+    while (index > 0 && tokens[index - 1] != "{") {
+        index = std::min(index - 1, tokens.partner(index - 1));
+    }
+    if (index == 0) return Scope::file;
+    std::size_t head = index - 1;
+    while (head > 0 && !tokens.isAnyOf(head - 1, {";", "{", "}"})) --head;
+    const Range before{head, index - 1};
+    if (contains(tokens, before, {"("})) return Scope::function;
+    if (contains(tokens, before, {"namespace", "extern"})) return Scope::file;
+    return contains(tokens, before, {"struct", "class", "union"}) ? Scope::member : Scope::function;
+}
+
 // Gives each variable of a declaration a hidden name, and its own name to a reference.
 // `initializer` is a format of the two names.
 void bindReferences(Tokens& tokens, Range declaration, const std::string& initializer) {
@@ -28,27 +43,26 @@ void bindReferences(Tokens& tokens, Range declaration, const std::string& initia
 
 // extern __shared__ float tile[];   becomes
 // typedef float hidden[]; auto& tile = dynamicShared<hidden>("tile");
-void rewriteDynamicShared(Tokens& tokens, Range declaration) {
+void rewriteDynamicShared(Tokens& tokens, Range declaration, const std::string& reference) {
     for (std::size_t index = declaration.begin; index < declaration.end; ++index) {
         if (tokens[index] == "extern") tokens.replace(index, "typedef");
         if (isAttribute(tokens, index)) tokens.erase({index, tokens.skip(index + 1)});
     }
-    bindReferences(tokens, declaration, " auto& {0} = ::cuda_sim::dynamicShared<{1}>(\"{0}\");");
+    bindReferences(tokens, declaration, reference + "::cuda_sim::dynamicShared<{1}>(\"{0}\");");
 }
 
-// Blocks run one at a time, so a shared variable is a static one. When checking,
 // __shared__ float tile[16];   becomes
-// static float hidden[16]; auto& tile = place(hidden, Storage::shared, "tile");
-void rewriteShared(Tokens& tokens, std::size_t keyword, Range declaration, bool checked) {
-    if (contains(tokens, declaration, {"extern"})) return rewriteDynamicShared(tokens, declaration);
+// static float hidden[16]; auto& tile = shared(hidden, "tile");
+void rewriteShared(Tokens& tokens, std::size_t keyword, Range declaration, Scope scope) {
+    const std::string reference = scope == Scope::file ? " static auto& {0} = " : " auto& {0} = ";
+    if (contains(tokens, declaration, {"extern"}))
+        return rewriteDynamicShared(tokens, declaration, reference);
     if (!contains(tokens, declaration, {"static"})) {
         std::size_t first = keyword;  // `static` may not come before `alignas`
         while (isAttribute(tokens, first + 1)) first = tokens.partner(first + 2);
         tokens.insertAfter(first, " static ");
     }
-    if (!checked) return;
-    bindReferences(tokens, declaration,
-                   " auto& {0} = ::cuda_sim::place({1}, ::cuda_sim::Storage::shared, \"{0}\");");
+    bindReferences(tokens, declaration, reference + "::cuda_sim::shared({1}, \"{0}\");");
 }
 
 void rewriteGlobalVariable(Tokens& tokens, Range declaration) {
@@ -84,8 +98,10 @@ std::size_t rewriteMemorySpace(Tokens& tokens, std::size_t keyword, bool checked
     for (std::size_t index = keyword; index < declaration.end; ++index) {
         if (isMemorySpace(tokens, index)) tokens.erase({index, index + 1});
     }
+    const Scope scope = scopeOf(tokens, declaration.begin);
+    if (scope == Scope::member) return declaration.end;  // nvcc too ignores the keyword there
     if (contains(tokens, declaration, {"__shared__"})) {
-        rewriteShared(tokens, keyword, declaration, checked);
+        rewriteShared(tokens, keyword, declaration, scope);
     } else {
         rewriteGlobalVariable(tokens, declaration);
     }

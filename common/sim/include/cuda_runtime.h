@@ -6,9 +6,6 @@
 #include "cuda_runtime_api.h"
 #include "sim/element.hpp"
 
-// Inlined even without optimisation, so that a finding has the caller's line.
-#define CUDA_SIM_INLINE inline __attribute__((always_inline))
-
 #define __host__
 #define __grid_constant__
 #define __forceinline__ inline
@@ -44,12 +41,16 @@ CUDA_SIM_INLINE Symbol symbolOf(const Variable& variable) {
     return {const_cast<void*>(static_cast<const volatile void*>(&variable)), sizeof(Variable)};
 }
 
+// `stream` is null for the calls that wait.
 cudaError_t copyToSymbol(Symbol symbol, const void* source, size_t bytes, size_t offset,
-                         cudaMemcpyKind kind);
+                         cudaMemcpyKind kind, const cudaStream_t* stream = nullptr);
 cudaError_t copyFromSymbol(void* destination, Symbol symbol, size_t bytes, size_t offset,
-                           cudaMemcpyKind kind);
+                           cudaMemcpyKind kind, const cudaStream_t* stream = nullptr);
 cudaError_t addressOfSymbol(void** pointer, Symbol symbol);
-int blocksPerMultiprocessor(int threads, size_t sharedBytes);
+
+cudaError_t launchWithArray(const char* file, int line, const void* kernel, dim3 grid, dim3 block,
+                            void** arguments, size_t sharedBytes, cudaStream_t stream,
+                            bool isCooperative);
 
 template <typename Value>
 CUDA_SIM_INLINE void** untyped(Value** pointer) {
@@ -69,8 +70,6 @@ template <typename Value>
 CUDA_SIM_INLINE cudaError_t cudaMallocAsync(Value** pointer, size_t bytes, cudaStream_t) {
     return cudaMalloc(cuda_sim::untyped(pointer), bytes);
 }
-
-CUDA_SIM_INLINE cudaError_t cudaFreeAsync(void* pointer, cudaStream_t) { return cudaFree(pointer); }
 
 template <typename Value>
 CUDA_SIM_INLINE cudaError_t cudaMallocManaged(Value** pointer, size_t bytes,
@@ -112,8 +111,17 @@ template <typename Variable>
 CUDA_SIM_INLINE cudaError_t cudaMemcpyToSymbolAsync(const Variable& symbol, const void* source,
                                                     size_t bytes, size_t offset = 0,
                                                     cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                                                    cudaStream_t = nullptr) {
-    return cudaMemcpyToSymbol(symbol, source, bytes, offset, kind);
+                                                    cudaStream_t stream = nullptr) {
+    return cuda_sim::copyToSymbol(cuda_sim::symbolOf(symbol), source, bytes, offset, kind, &stream);
+}
+
+template <typename Variable>
+CUDA_SIM_INLINE cudaError_t cudaMemcpyFromSymbolAsync(void* destination, const Variable& symbol,
+                                                      size_t bytes, size_t offset = 0,
+                                                      cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
+                                                      cudaStream_t stream = nullptr) {
+    return cuda_sim::copyFromSymbol(destination, cuda_sim::symbolOf(symbol), bytes, offset, kind,
+                                    &stream);
 }
 
 template <typename Variable>
@@ -134,11 +142,33 @@ cudaError_t cudaGetSymbolSize(size_t* bytes, const Variable& /*symbol*/) {
     return cudaSuccess;
 }
 
-// ---- Kernels
+// ---- Kernels, without a cast
+
+template <typename Kernel>
+cudaError_t cudaLaunchKernel(Kernel* kernel, dim3 grid, dim3 block, void** arguments,
+                             size_t sharedBytes = 0, cudaStream_t stream = nullptr,
+                             const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+    return cuda_sim::launchWithArray(file, line, reinterpret_cast<const void*>(kernel), grid, block,
+                                     arguments, sharedBytes, stream, /*isCooperative=*/false);
+}
+
+template <typename Kernel>
+cudaError_t cudaLaunchCooperativeKernel(Kernel* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t sharedBytes = 0, cudaStream_t stream = nullptr,
+                                        const char* file = __builtin_FILE(),
+                                        int line = __builtin_LINE()) {
+    return cuda_sim::launchWithArray(file, line, reinterpret_cast<const void*>(kernel), grid, block,
+                                     arguments, sharedBytes, stream, /*isCooperative=*/true);
+}
 
 template <typename Kernel>
 cudaError_t cudaFuncSetAttribute(Kernel* kernel, cudaFuncAttribute attribute, int value) {
     return cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel), attribute, value);
+}
+
+template <typename Kernel>
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, Kernel* kernel) {
+    return cudaFuncGetAttributes(attributes, reinterpret_cast<const void*>(kernel));
 }
 
 template <typename Kernel>
@@ -147,18 +177,15 @@ cudaError_t cudaFuncSetCacheConfig(Kernel* /*kernel*/, cudaFuncCache) {
 }
 
 template <typename Kernel>
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel /*kernel*/,
-                                                          int threads, size_t sharedBytes) {
-    *blocks = cuda_sim::blocksPerMultiprocessor(threads, sharedBytes);
-    return cudaSuccess;
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel* kernel, int threads,
+                                                          size_t sharedBytes) {
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+        blocks, reinterpret_cast<const void*>(kernel), threads, sharedBytes);
 }
 
 template <typename Kernel>
-cudaError_t cudaOccupancyMaxPotentialBlockSize(int* blocks, int* threads, Kernel /*kernel*/,
+cudaError_t cudaOccupancyMaxPotentialBlockSize(int* blocks, int* threads, Kernel* kernel,
                                                size_t sharedBytes = 0, int threadLimit = 0) {
-    const cudaDeviceProp card;
-    const bool limited = threadLimit > 0 && threadLimit < card.maxThreadsPerBlock;
-    *threads = limited ? threadLimit : card.maxThreadsPerBlock;
-    *blocks = card.multiProcessorCount * cuda_sim::blocksPerMultiprocessor(*threads, sharedBytes);
-    return cudaSuccess;
+    return cudaOccupancyMaxPotentialBlockSize(
+        blocks, threads, reinterpret_cast<const void*>(kernel), sharedBytes, threadLimit);
 }

@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 #include <fmt/format.h>
 
+#include <map>
 #include <sim/rewritten.hpp>
 
 #include "runtime/arena.hpp"
@@ -20,6 +21,8 @@ struct Announcement {
     const char* name = "";
     Element element;
 };
+
+struct Registered : std::map<const std::byte*, std::size_t> {};
 
 thread_local Announcement announced;
 std::size_t deviceBytesInUse = 0;
@@ -48,9 +51,15 @@ cudaError_t allocate(void** pointer, std::size_t bytes, Space space, const void*
     const bool onDevice = target != nullptr && !target->hostCanUse();
     const bool isGarbage = reinterpret_cast<std::uintptr_t>(pointer) % alignof(void*) != 0;
     if (pointer == nullptr || isGarbage || onDevice) {
-        report({.kind = onDevice ? Kind::devicePointerOnHost : Kind::crash,
-                .reason = Reason::missingAmpersand,
-                .message = "the allocation has nowhere to put its result"});
+        Finding finding{.kind = onDevice ? Kind::devicePointerOnHost : Kind::crash,
+                        .reason = Reason::missingAmpersand,
+                        .message = "the allocation has nowhere to put its result"};
+        // simcc announces only what follows an `&`.
+        if (const std::string name = std::exchange(announced, {}).name; onDevice && !name.empty()) {
+            finding.message = fmt::format("the host sets `{}`, which lies in device memory", name);
+            finding.explain(Reason::deviceMemory, advice::kPointerOnDevice);
+        }
+        report(std::move(finding));
         return fail(cudaErrorInvalidValue);
     }
     *pointer = nullptr;
@@ -67,10 +76,22 @@ cudaError_t allocate(void** pointer, std::size_t bytes, Space space, const void*
     return deviceFault();
 }
 
-cudaError_t release(void* pointer, Space space, const void* site) {
+cudaError_t allocateRows(void** pointer, std::size_t* pitch, std::size_t rowBytes, std::size_t rows,
+                         const void* site) {
+    const ApiCall call;
+    *pitch = (rowBytes + kPitchAlignment - 1) / kPitchAlignment * kPitchAlignment;
+    const cudaError_t status = allocate(pointer, *pitch * rows, Space::device, site);
+    if (Buffer* buffer = status == cudaSuccess ? arena.find(*pointer) : nullptr) {
+        buffer->pitch = *pitch;
+        buffer->rowBytes = rowBytes;
+    }
+    return status;
+}
+
+cudaError_t release(void* pointer, Space space, const void* site, bool waits = true) {
     const ApiCall call;
     if (pointer == nullptr) return deviceFault();
-    the<Timeline>().waitForAll();
+    if (waits) the<Timeline>().waitForAll();
     if (!mayFree(pointer, space, freeingFunction(space))) return fail(cudaErrorInvalidValue);
     freeBuffer(*arena.find(pointer), site);
     return deviceFault();
@@ -92,6 +113,22 @@ Buffer* createBuffer(std::size_t bytes, Space space, const void* site) {
     const std::uint32_t unwritten = buffer->deviceCanUse() ? kUnwrittenOnDevice : kUnwrittenOnHost;
     fillWords(buffer->data, bytes, checking ? unwritten : kNotANumber);
     return buffer;
+}
+
+Buffer& createVariable(std::size_t bytes, Space space, const char* name, Element element) {
+    Buffer* buffer = arena.allocate(bytes, space);
+    if (buffer == nullptr) refuse("cannot reserve address space for a device variable");
+    buffer->isVariable = true;
+    buffer->name = name;
+    buffer->element = element;
+    return *buffer;
+}
+
+bool isRegistered(const void* address) {
+    const auto* byte = static_cast<const std::byte*>(address);
+    const auto next = the<Registered>().upper_bound(byte);
+    return next != the<Registered>().begin() &&
+           byte < std::prev(next)->first + std::prev(next)->second;
 }
 
 void freeBuffer(Buffer& buffer, const void* site) {
@@ -155,23 +192,45 @@ cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
 }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t rowBytes, size_t rows) {
-    *pitch = (rowBytes + sim::kPitchAlignment - 1) / sim::kPitchAlignment * sim::kPitchAlignment;
-    return sim::allocate(pointer, *pitch * rows, Space::device, __builtin_return_address(0));
+    return sim::allocateRows(pointer, pitch, rowBytes, rows, __builtin_return_address(0));
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
+    *pointer = {nullptr, 0, extent.width, extent.height};
+    return sim::allocateRows(&pointer->ptr, &pointer->pitch, extent.width,
+                             extent.height * extent.depth, __builtin_return_address(0));
 }
 
 cudaError_t cudaFree(void* pointer) {
     return sim::release(pointer, Space::device, __builtin_return_address(0));
 }
 
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) {
+    return sim::release(pointer, Space::device, __builtin_return_address(0), /*waits=*/false);
+}
+
 cudaError_t cudaFreeHost(void* pointer) {
     return sim::release(pointer, Space::pinned, __builtin_return_address(0));
+}
+
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
+    const sim::ApiCall call;
+    if (sim::isRegistered(pointer)) return sim::fail(cudaErrorHostMemoryAlreadyRegistered);
+    sim::the<sim::Registered>()[static_cast<const std::byte*>(pointer)] = bytes;
+    return sim::deviceFault();
+}
+
+cudaError_t cudaHostUnregister(void* pointer) {
+    const sim::ApiCall call;
+    const bool was = sim::the<sim::Registered>().erase(static_cast<const std::byte*>(pointer)) == 1;
+    return was ? sim::deviceFault() : sim::fail(cudaErrorHostMemoryNotRegistered);
 }
 
 cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned /*flags*/) {
     const sim::ApiCall call;
     const sim::Buffer* buffer = sim::arena.find(host);
-    if (buffer == nullptr || buffer->space != Space::pinned)
-        return sim::fail(cudaErrorInvalidValue);
+    const bool isPinned = buffer != nullptr && buffer->space == Space::pinned;
+    if (!isPinned && !sim::isRegistered(host)) return sim::fail(cudaErrorInvalidValue);
     *device = host;
     return sim::deviceFault();
 }

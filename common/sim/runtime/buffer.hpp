@@ -6,6 +6,7 @@
 #include <cstring>
 #include <sim/element.hpp>
 #include <string>
+#include <vector>
 
 #include "runtime/history.hpp"
 
@@ -44,8 +45,8 @@ struct Buffer {
     bool addressTaken = false;  // the host has asked cudaGetSymbolAddress for this variable
     bool fromHarness = false;   // see allocateHost in inspect.hpp
     History history;
-    std::uint64_t busyUntil = 0;  // the last piece of device work that wrote it: see timeline.hpp
-    Tick lastBlock = 0;           // for shared memory, the block whose contents it holds
+    std::size_t pitch = 0;  // from cudaMallocPitch, with the bytes of each row that are not padding
+    std::size_t rowBytes = 0;
 
     Element element;
     std::string name;
@@ -53,7 +54,7 @@ struct Buffer {
     const void* allocatedAt = nullptr;
     const void* freedAt = nullptr;
     int failedLaunchLine = 0;  // a launch that was given this buffer, and was refused or cut short
-    Finding* shortCopy = nullptr;  // a copy whose size may lack a sizeof
+    std::vector<Finding*> shortCopies;  // those whose size may lack a sizeof
 
     std::ptrdiff_t offsetOf(const volatile void* address) const {
         return static_cast<std::ptrdiff_t>(reinterpret_cast<std::uintptr_t>(address) -

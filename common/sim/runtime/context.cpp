@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
+
+#include "runtime/core.hpp"
 
 namespace sim {
 namespace {
@@ -32,13 +35,25 @@ Settings::Settings()
     : deviceBytes(static_cast<std::size_t>(number("SIM_DEVICE_MEMORY_MB", 4096) * kMebibyte)),
       hostBytes(static_cast<std::size_t>(number("SIM_HOST_MEMORY_MB", 0) * kMebibyte)),
       workLimit(static_cast<std::uint64_t>(number("SIM_WORK_LIMIT", 0))),
+      cores(static_cast<std::size_t>(number("SIM_CORES", 0))),
       timeLimit(number("SIM_TIME_LIMIT", 0)),
       threadTimeLimit(number("SIM_THREAD_TIME_LIMIT", 10)),
       hostTimeLimit(number("SIM_HOST_TIME_LIMIT", 0)),
       jsonFile(text("SIM_JSON")),
       follow(text("SIM_FOLLOW")),
       quiet(number("SIM_QUIET", 0) != 0),
-      colour(isatty(STDERR_FILENO) != 0 && text("NO_COLOR").empty() && text("TERM") != "dumb") {}
+      terminal(isatty(STDERR_FILENO) != 0 && text("TERM") != "dumb"),
+      colour(terminal && text("NO_COLOR").empty()) {}
+
+ApiCall::ApiCall() {
+    if (core == nullptr) lock_ = std::unique_lock(the<std::recursive_mutex>());
+}
+
+void giveSignalsAStack() {
+    constexpr std::size_t kBytes = 256 << 10;
+    const stack_t stack{.ss_sp = new std::byte[kBytes], .ss_flags = 0, .ss_size = kBytes};
+    sigaltstack(&stack, nullptr);
+}
 
 void refuse(const std::string& message) {
     std::fflush(nullptr);

@@ -26,12 +26,14 @@ struct Settings {
     std::size_t deviceBytes;
     std::size_t hostBytes;
     std::uint64_t workLimit;
+    std::size_t cores;
     double timeLimit;
     double threadTimeLimit;
     double hostTimeLimit;
     std::string jsonFile;
     std::string follow;
     bool quiet;
+    bool terminal;
     bool colour;
 };
 
@@ -56,10 +58,17 @@ private:
     Running caller_;
 };
 
-// Opens each CUDA call. Host threads take turns at the device.
+// Opens each CUDA call. Host threads take turns at the device, and a kernel has its launch's turn.
 class ApiCall : public SimulatorScope {
-    std::scoped_lock<std::recursive_mutex> lock_{the<std::recursive_mutex>()};
+public:
+    ApiCall();
+
+private:
+    std::unique_lock<std::recursive_mutex> lock_;
 };
+
+// So that the calling thread can report that its own stack has overflowed.
+void giveSignalsAStack();
 
 // Ends the process with status 2, for a bad setting or a feature that we lack.
 [[noreturn]] void refuse(const std::string& message);

@@ -9,6 +9,7 @@
 
 #include "runtime/arena.hpp"
 #include "runtime/errors.hpp"
+#include "runtime/observer.hpp"
 #include "runtime/timeline.hpp"
 #include "runtime/wording.hpp"
 
@@ -64,6 +65,7 @@ public:
 
     bool onDevice() const { return buffer != nullptr && buffer->deviceCanUse(); }
     bool onHost() const { return buffer == nullptr || buffer->hostCanUse(); }
+    bool isPageable() const { return !onDevice(); }
     bool isMisplaced() const {
         return expected == Expect::device ? !onDevice() : expected == Expect::host && !onHost();
     }
@@ -134,21 +136,25 @@ bool checkSize(const Side& side, std::size_t bytes) {
 // program, so this is a warning until someone reads the missing part.
 void checkForShortCopy(const Side& device, const Side& other, std::size_t bytes) {
     Buffer& buffer = *device.buffer;
-    if (buffer.shortCopy != nullptr && device.pointer != buffer.data) withdraw(*buffer.shortCopy);
-    buffer.shortCopy = nullptr;
+    for (Finding* earlier : buffer.shortCopies) {
+        if (device.pointer != buffer.data) withdraw(*earlier);  // it was the first of several parts
+    }
 
     const Element element = buffer.element;
     const bool fits = element.bytes > 1 && bytes * element.bytes == buffer.bytes &&
                       device.pointer == buffer.data &&
                       (other.buffer == nullptr || other.room() == buffer.bytes);
-    if (!fits) return;
+    if (!fits) return buffer.shortCopies.clear();
     Finding finding{.kind = Kind::badCopy,
                     .severity = bytes % element.bytes == 0 ? Severity::warning : Severity::error,
                     .reason = Reason::sizeInElements,
                     .message = fmt::format("this copies only {} of {}", counted(bytes, "byte"),
                                            describe(buffer))};
-    buffer.shortCopy = report(std::move(finding), &buffer);
-    if (other.buffer != nullptr) other.buffer->shortCopy = buffer.shortCopy;
+    Finding* reported = report(std::move(finding), &buffer);
+    if (reported == nullptr) return;
+    std::erase(buffer.shortCopies, reported);
+    buffer.shortCopies.push_back(reported);
+    if (other.buffer != nullptr) other.buffer->shortCopies = {reported};
 }
 
 // ---- Copies
@@ -178,9 +184,11 @@ bool checkCopy(const Side& to, const Side& from, std::size_t bytes) {
     return checkPointer(to) && checkPointer(from) && checkSize(to, bytes) && checkSize(from, bytes);
 }
 
-void noteOverwritten(const Side& side, std::size_t bytes) {
-    if (side.buffer == nullptr) return;
-    side.buffer->history.forgetWrites(side.buffer->offsetOf(side.pointer), bytes);
+void noteTransfer(const Side& side, std::size_t bytes, bool isWrite) {
+    if (checking && side.onDevice())
+        workChecker->transfer(*side.buffer, side.pointer, bytes, isWrite);
+    if (checking && isWrite && side.isPageable() && side.buffer != nullptr)
+        side.buffer->history.forgetWrites(side.buffer->offsetOf(side.pointer), bytes);
 }
 
 // Unwritten host memory that comes back from the device unchanged is a kernel's omission.
@@ -191,9 +199,10 @@ void blameTheDevice(void* copied, std::size_t bytes) {
     }
 }
 
-enum class Wait { yes, no };
+// `stream` is null for the calls without Async in their names, which use the default stream.
+cudaStream_t streamOf(const cudaStream_t* stream) { return stream != nullptr ? *stream : nullptr; }
 
-cudaError_t copy(const Side& to, const Side& from, std::size_t bytes, Wait wait) {
+cudaError_t copy(const Side& to, const Side& from, std::size_t bytes, const cudaStream_t* stream) {
     the<NotedVariables>().clear();
     if (bytes == 0) return deviceFault();
     if (!checkCopy(to, from, bytes)) return fail(cudaErrorInvalidValue);
@@ -201,24 +210,39 @@ cudaError_t copy(const Side& to, const Side& from, std::size_t bytes, Wait wait)
     if (!from.onHost()) checkForShortCopy(from, to, bytes);
 
     bytes = std::min({bytes, to.room(), from.room()});
+    the<Timeline>().add(streamOf(stream), "a copy");
+    noteTransfer(from, bytes, false);
+    noteTransfer(to, bytes, true);
     copyInProgress = true;
     std::memmove(const_cast<void*>(to.pointer), from.pointer, bytes);
     copyInProgress = false;
     if (checking && !from.onHost()) blameTheDevice(const_cast<void*>(to.pointer), bytes);
-    noteOverwritten(to, bytes);
-    // Even an asynchronous copy waits, when it fills host memory that is not pinned.
-    if (wait == Wait::yes || !to.onDevice()) {
-        the<Timeline>().waitForAll();
-    } else {
-        to.buffer->busyUntil = the<Timeline>().addCopy();
-    }
+
+    // No copy within the device waits, and even an asynchronous one does when it fills host memory
+    // that is not pinned.
+    if (stream == nullptr ? to.onHost() || from.onHost() : to.isPageable())
+        the<Timeline>().waitFor(streamOf(stream));
     return deviceFault();
 }
 
-cudaError_t copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, Wait wait) {
+cudaError_t copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
+                 const cudaStream_t* stream) {
     const ApiCall call;
     if (kind > cudaMemcpyDefault) return fail(cudaErrorInvalidMemcpyDirection);
-    return copy(destinationOf(to, kind), sourceOf(from, kind), bytes, wait);
+    return copy(destinationOf(to, kind), sourceOf(from, kind), bytes, stream);
+}
+
+cudaError_t fill(void* pointer, int value, std::size_t bytes, const cudaStream_t* stream) {
+    const ApiCall call;
+    if (bytes == 0) return deviceFault();
+    const Side to = destinationOf(pointer, cudaMemcpyHostToDevice);
+    if (!checkPointer(to) || !checkSize(to, bytes)) return fail(cudaErrorInvalidValue);
+    checkForShortCopy(to, sourceOf(nullptr, cudaMemcpyDefault), bytes);
+    the<Timeline>().add(streamOf(stream), "a memset");
+    noteTransfer(to, bytes, true);
+    std::memset(pointer, value, bytes);
+    if (stream == nullptr && to.onHost()) the<Timeline>().waitFor(cudaStreamLegacy);
+    return deviceFault();
 }
 
 cudaError_t refuseSymbol(const Side& side) {
@@ -242,61 +266,36 @@ void cuda_sim::noteHostObject(const char* name, const volatile void* address, si
 }
 
 cudaError_t cudaMemcpy(void* destination, const void* source, size_t bytes, cudaMemcpyKind kind) {
-    return sim::copy(destination, source, bytes, kind, sim::Wait::yes);
+    return sim::copy(destination, source, bytes, kind, nullptr);
 }
 
 cudaError_t cudaMemcpyAsync(void* destination, const void* source, size_t bytes,
-                            cudaMemcpyKind kind, cudaStream_t /*stream*/) {
-    return sim::copy(destination, source, bytes, kind, sim::Wait::no);
-}
-
-cudaError_t cudaMemcpy2D(void* destination, size_t destinationPitch, const void* source,
-                         size_t sourcePitch, size_t rowBytes, size_t rows, cudaMemcpyKind kind) {
-    const sim::ApiCall call;
-    if (rowBytes > destinationPitch || rowBytes > sourcePitch) {
-        sim::report({.kind = sim::Kind::badCopy,
-                     .reason = sim::Reason::badPitch,
-                     .message = "a row is longer than a pitch"});
-        return sim::fail(cudaErrorInvalidPitchValue);
-    }
-    cudaError_t status = cudaSuccess;
-    for (size_t row = 0; row < rows && status != cudaErrorInvalidValue; ++row) {
-        status = cudaMemcpy(static_cast<char*>(destination) + row * destinationPitch,
-                            static_cast<const char*>(source) + row * sourcePitch, rowBytes, kind);
-    }
-    return status;
+                            cudaMemcpyKind kind, cudaStream_t stream) {
+    return sim::copy(destination, source, bytes, kind, &stream);
 }
 
 cudaError_t cudaMemset(void* pointer, int value, size_t bytes) {
-    const sim::ApiCall call;
-    if (bytes == 0) return sim::deviceFault();
-    const sim::Side to = sim::destinationOf(pointer, cudaMemcpyHostToDevice);
-    if (!sim::checkPointer(to) || !sim::checkSize(to, bytes))
-        return sim::fail(cudaErrorInvalidValue);
-    sim::checkForShortCopy(to, sim::sourceOf(nullptr, cudaMemcpyDefault), bytes);
-    std::memset(pointer, value, bytes);
-    sim::noteOverwritten(to, bytes);
-    return sim::deviceFault();
+    return sim::fill(pointer, value, bytes, nullptr);
 }
 
-cudaError_t cudaMemsetAsync(void* pointer, int value, size_t bytes, cudaStream_t /*stream*/) {
-    return cudaMemset(pointer, value, bytes);
+cudaError_t cudaMemsetAsync(void* pointer, int value, size_t bytes, cudaStream_t stream) {
+    return sim::fill(pointer, value, bytes, &stream);
 }
 
 cudaError_t cuda_sim::copyToSymbol(Symbol symbol, const void* source, size_t bytes, size_t offset,
-                                   cudaMemcpyKind kind) {
+                                   cudaMemcpyKind kind, const cudaStream_t* stream) {
     const sim::ApiCall call;
     const sim::Side to("destination", symbol, offset);
     if (!to.onDevice()) return sim::refuseSymbol(to);
-    return sim::copy(to, sim::sourceOf(source, kind), bytes, sim::Wait::yes);
+    return sim::copy(to, sim::sourceOf(source, kind), bytes, stream);
 }
 
 cudaError_t cuda_sim::copyFromSymbol(void* destination, Symbol symbol, size_t bytes, size_t offset,
-                                     cudaMemcpyKind kind) {
+                                     cudaMemcpyKind kind, const cudaStream_t* stream) {
     const sim::ApiCall call;
     const sim::Side from("source", symbol, offset);
     if (!from.onDevice()) return sim::refuseSymbol(from);
-    return sim::copy(sim::destinationOf(destination, kind), from, bytes, sim::Wait::yes);
+    return sim::copy(sim::destinationOf(destination, kind), from, bytes, stream);
 }
 
 cudaError_t cuda_sim::addressOfSymbol(void** pointer, Symbol symbol) {

@@ -82,10 +82,3 @@ cudaError_t cudaDeviceReset() {
     sim::clearErrors();
     return cudaSuccess;
 }
-
-int cuda_sim::blocksPerMultiprocessor(int threads, size_t sharedBytes) {
-    const sim::ApiCall call;
-    const auto byMemory = kCard.sharedMemPerMultiprocessor / std::max<size_t>(sharedBytes, 1);
-    const int byThreads = kCard.maxThreadsPerMultiProcessor / std::max(threads, 1);
-    return std::min({static_cast<int>(byMemory), byThreads, kCard.maxBlocksPerMultiProcessor});
-}

@@ -1,29 +1,43 @@
 // A stack on which simulated threads run, and from which they can step aside.
 #pragma once
 
-#include <boost/context/fiber.hpp>
 #include <cstddef>
 #include <span>
+#include <vector>
+
+// Pushes the registers that a call must keep, stores the stack pointer in `from`, and pops them
+// from the stack at `to`.
+extern "C" void simSwitchStacks(std::byte** from, std::byte* to);
 
 namespace sim {
 
-// A fiber lasts as long as the process, and `work` never returns.
-class Fiber {
+// Where a fiber, or the scheduler, goes on when it is next switched to.
+class Context {
 public:
-    explicit Fiber(void (*work)());
+    // Call it on the one that is running. It returns when another switches back.
+    void switchTo(const Context& next) { simSwitchStacks(&stackPointer_, next.stackPointer_); }
+
+protected:
+    std::byte* stackPointer_ = nullptr;
+};
+
+class Fiber : public Context {
+public:
+    Fiber();
     Fiber(const Fiber&) = delete;
     Fiber& operator=(const Fiber&) = delete;
 
-    // The scheduler calls the first, the fiber the second. Each returns at the other's next call.
-    void resume() { self_ = std::move(self_).resume(); }
-    void suspend() { scheduler_ = std::move(scheduler_).resume(); }
+    // Forgets what the fiber was doing: the next switch to it calls `work`, which must not return.
+    void reset(void (*work)());
+
+    // All that a waiting fiber is: the part of its stack that is in use.
+    std::vector<std::byte> image() const { return {stackPointer_, stack_.data() + stack_.size()}; }
+    void restore(std::span<const std::byte> image);
 
     std::span<const std::byte> stack() const { return stack_; }
 
 private:
     std::span<std::byte> stack_;
-    boost::context::fiber self_;
-    boost::context::fiber scheduler_;
 };
 
 }  // namespace sim

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "runtime/launch.hpp"
-#include "runtime/scheduler.hpp"
+#include "runtime/grid.hpp"
 #include "runtime/wording.hpp"
 
 namespace sim {
@@ -42,12 +41,13 @@ void Finding::setBuffer(const Buffer& subject) {
 
 Finding* report(Finding finding, const Buffer* subject) {
     if (!checking) return nullptr;
+    requireOrder();
     if (subject != nullptr) finding.setBuffer(*subject);
     if (finding.where.line == 0) finding.where = lineOf(callingSite());
-    if (const cuda_sim::Kernel* kernel = runningKernel()) {
-        const LaunchRecord& launch = the<Launches>().latest;
+    if (runningLaunch() != nullptr) {
+        const LaunchRecord& launch = runningLaunch()->record;
         if (finding.where.line == 0) finding.where = {launch.file, launch.line};
-        finding.kernel = kernel->name;
+        finding.kernel = launch.kernel;
         finding.calledFrom = {absolutePath(launch.file), launch.line};
         if (!finding.place) finding.place = {blockIdx, threadIdx};
     } else if (finding.kind == Kind::devicePointerOnHost || finding.kind == Kind::badCopy) {
@@ -65,10 +65,13 @@ Finding* report(Finding finding, const Buffer* subject) {
 }
 
 Finding*& findingAt(const void* site, Kind kind, Severity severity) {
+    requireOrder();
     const std::uint64_t key = reinterpret_cast<std::uintptr_t>(site) << 8U |
                               static_cast<unsigned>(kind) << 1U | static_cast<unsigned>(severity);
     return the<FindingsBySite>()[key];
 }
+
+std::list<Finding>& allFindings() { return the<Findings>(); }
 
 std::list<Finding> findings() {
     std::list<Finding> shown = the<Findings>();

@@ -24,8 +24,9 @@ struct ThreadPlace {
 // The earlier access of a race, or the other barrier.
 struct OtherSide {
     SourceLine where;
-    ThreadPlace place;
+    std::optional<ThreadPlace> place;
     Action access;
+    std::string work;  // in the place of a thread: a kernel or a copy in another stream
 };
 
 struct Finding {
@@ -34,6 +35,7 @@ struct Finding {
     Reason reason;
     std::string message;      // what happened
     std::string finerAdvice;  // one of sim::advice, in the place of the reason's own
+    std::string remark;       // a further sentence, before the advice
     SourceLine where;         // the calling line, unless given
     std::string kernel;       // this and `place` are the running ones, unless given
     SourceLine calledFrom;    // the launch, or the call of the host function
@@ -83,7 +85,9 @@ Finding& reportAt(const void* site, Kind kind, Severity severity, Describe descr
     return *known;
 }
 
-// In order of appearance, without those withdrawn and the warnings that an error covers.
+// In order of appearance.
+std::list<Finding>& allFindings();
+// The same, without those withdrawn and the warnings that an error covers.
 std::list<Finding> findings();
 
 }  // namespace sim

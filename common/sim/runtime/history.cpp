@@ -13,6 +13,18 @@ Visit* History::create(Table& table, std::size_t bytes) const {
     return table.get();
 }
 
+History History::copy(std::size_t bytes) const {
+    History twin;
+    twin.cellShift_ = cellShift_;
+    twin.newestWrite = newestWrite;
+    for (std::size_t cell = 0; cell < bytes >> cellShift_; ++cell) {
+        // Cells with no visit are passed over, so that their pages take no memory.
+        if (const Visit read = lastRead(cell); read.tick != 0) twin.reads(bytes)[cell] = read;
+        if (const Visit write = lastWrite(cell); write.tick != 0) twin.writes(bytes)[cell] = write;
+    }
+    return twin;
+}
+
 void History::useByteCells(std::size_t bytes) {
     const SimulatorScope scope;
     const unsigned oldShift = std::exchange(cellShift_, 0);

@@ -11,20 +11,37 @@ namespace sim {
 // Advances whenever threads may have become ordered: at each block's start and at each barrier.
 using Tick = std::uint32_t;
 
+enum class Touch : std::uint8_t {
+    plain,
+    // Among the reads, a plain write that an atomic has displaced. Among the writes, a copy.
+    special,
+    // The atomics. Each has a twin, three further on, that holds only within its block.
+    accumulate,
+    replace,
+    compare,
+};
+
 // One access in eight bytes. A tick of 0 means that there was none.
-struct Visit {
-    static constexpr unsigned kCodeBits = 20;
+struct alignas(8) Visit {
+    static constexpr unsigned kCodeBits = 19;
+    static constexpr unsigned kWithinBlock = 3;
 
     Tick tick;
     std::uint32_t thread : 10;
-    std::uint32_t atomic : 1;
-    std::uint32_t displacedWrite : 1;  // a plain write, kept among the reads
-    std::uint32_t code : kCodeBits;    // the low bits of the instruction's address
+    std::uint32_t how : 3;
+    std::uint32_t code : kCodeBits;  // the low bits of the instruction's address
+
+    bool isWithinBlock() const { return how > static_cast<unsigned>(Touch::compare); }
+    Touch touch() const { return static_cast<Touch>(isWithinBlock() ? how - kWithinBlock : how); }
+    bool isAtomic() const { return touch() >= Touch::accumulate; }
+    bool isByKernel() const { return tick != 0 && touch() != Touch::special; }
 };
 
 // A cell is four bytes, until the first narrower access makes it one.
 class History {
 public:
+    History copy(std::size_t bytes) const;
+
     unsigned cellShift() const { return cellShift_; }
     void useByteCells(std::size_t bytes);
 
@@ -37,7 +54,9 @@ public:
 
     Visit lastRead(std::size_t cell) const { return reads_ ? reads_[cell] : Visit{}; }
     Visit lastWrite(std::size_t cell) const { return writes_ ? writes_[cell] : Visit{}; }
-    bool kernelWrote(std::size_t offset) const { return lastWrite(offset >> cellShift_).tick != 0; }
+    bool kernelWrote(std::size_t offset) const {
+        return lastWrite(offset >> cellShift_).isByKernel();
+    }
     void forgetWrites(std::size_t offset, std::size_t count);
 
     Tick newestWrite = 0;

@@ -9,7 +9,7 @@
 #include "runtime/context.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/findings.hpp"
-#include "runtime/scheduler.hpp"
+#include "runtime/grid.hpp"
 #include "runtime/timeline.hpp"
 
 namespace sim {
@@ -17,10 +17,17 @@ namespace {
 
 using cuda_sim::Shuffle;
 
-// After this many atomics in a row that changed nothing, a thread is probably waiting for another.
-constexpr unsigned kSpinsBeforeYield = 16;
-unsigned spins = 0;
-Running beforeAtomic = Running::host;
+thread_local Running beforeAtomic = Running::host;
+
+Block& runningBlock() {
+    if (core == nullptr) refuse("host code called a function that only a kernel may call");
+    return core->block;
+}
+
+cuda_sim::WarpMeeting exchange(unsigned mask, unsigned long long value, const void* site) {
+    const SimulatorScope scope;
+    return runningBlock().waitForWarp(mask, value, /*ordersMemory=*/false, site);
+}
 
 // A lane whose source would lie outside its group of `width` lanes keeps its own value.
 int sourceLane(int lane, Shuffle shuffle, int operand, int width) {
@@ -42,11 +49,14 @@ unsigned lanesThatBrought(const cuda_sim::WarpMeeting& meeting, unsigned long lo
     return lanes & meeting.lanes;
 }
 
-[[noreturn]] void stopThread(cudaError_t error, Reason reason, std::string message) {
-    if (!checking) fmt::print(stderr, "{}: {}\n", runningKernel()->name, message);
-    report({.kind = Kind::crash, .reason = reason, .message = std::move(message)});
+[[noreturn]] void stopThread(cudaError_t error, Reason reason, std::string message,
+                             Kind kind = Kind::crash) {
+    running = Running::simulator;
+    requireOrder();
+    if (!checking) fmt::print(stderr, "{}: {}\n", runningLaunch()->kernel.name, message);
+    report({.kind = kind, .reason = reason, .message = std::move(message)});
     faultDevice(error);
-    abandonThread();
+    runningBlock().abandonThread();
 }
 
 std::string formatted(const char* format, std::va_list arguments) {
@@ -67,52 +77,81 @@ std::string formatted(const char* format, std::va_list arguments) {
 
 namespace cuda_sim {
 
-Votes meetBlock(bool vote) { return sim::waitForBlock(vote, __builtin_return_address(0)); }
+[[gnu::flatten]] Votes meetBlock(bool vote) {
+    const sim::SimulatorScope scope;
+    return sim::runningBlock().waitForBlock(vote, __builtin_return_address(0));
+}
+
+bool isCooperative() { return sim::core != nullptr && sim::core->grid->launch.isCooperative; }
+
+void meetGrid() {
+    const sim::SimulatorScope scope;
+    if (!isCooperative()) {
+        sim::stopThread(cudaErrorLaunchFailure, sim::Reason::notCooperative,
+                        "the grid waits at a barrier, but the launch is not cooperative",
+                        sim::Kind::badLaunch);
+    }
+    sim::runningBlock().waitForGrid(__builtin_return_address(0));
+}
+
+void syncWarp(unsigned mask) {
+    const sim::SimulatorScope scope;
+    sim::runningBlock().waitForWarp(mask, 0, /*ordersMemory=*/true, __builtin_return_address(0));
+}
 
 WarpMeeting meetWarp(unsigned mask, unsigned long long value) {
-    return sim::waitForWarp(mask, value, __builtin_return_address(0));
+    return sim::exchange(mask, value, __builtin_return_address(0));
 }
 
 unsigned ballot(unsigned mask, bool vote) {
-    return sim::lanesThatBrought(sim::waitForWarp(mask, vote, __builtin_return_address(0)), 1);
+    return sim::lanesThatBrought(sim::exchange(mask, vote, __builtin_return_address(0)), 1);
 }
 
 unsigned lanesWithValue(unsigned mask, unsigned long long value) {
-    return sim::lanesThatBrought(sim::waitForWarp(mask, value, __builtin_return_address(0)), value);
+    return sim::lanesThatBrought(sim::exchange(mask, value, __builtin_return_address(0)), value);
 }
 
 unsigned long long shuffleBits(unsigned mask, unsigned long long bits, Shuffle shuffle, int operand,
                                int width) {
-    const WarpMeeting meeting = sim::waitForWarp(mask, bits, __builtin_return_address(0));
+    const WarpMeeting meeting = sim::exchange(mask, bits, __builtin_return_address(0));
     const unsigned source = sim::sourceLane(meeting.lane, shuffle, operand, width) % sim::kWarpSize;
-    return (meeting.lanes >> source & 1U) != 0 ? meeting.values[source] : 0;
+    if ((meeting.lanes >> source & 1U) != 0) return meeting.values[source];
+    sim::Observer* observer = sim::core->observer;
+    return observer != nullptr
+               ? observer->shuffleFromAbsentLane(source, __builtin_return_address(0))
+               : 0;
 }
 
-void beginAtomic(const volatile void* address, size_t bytes, Atomic kind) {
+void beginAtomic(const volatile void* address, size_t bytes, Atomic kind, Scope scope) {
     sim::beforeAtomic = std::exchange(sim::running, sim::Running::simulator);
-    if (sim::Observer* observer = sim::runningObserver()) {
-        observer->atomic(const_cast<const void*>(address), bytes, kind,
-                         __builtin_return_address(0));
-    }
+    if (sim::core == nullptr) return;
+    if (!sim::core->shared.holds(address)) sim::requireOrder();
+    if (sim::core->observer == nullptr) return;
+    sim::core->observer->beginAtomic(const_cast<const void*>(address), bytes, kind, scope,
+                                     __builtin_return_address(0));
 }
 
 void endAtomic(bool changed) {
-    sim::running = sim::beforeAtomic;
-    sim::spins = changed ? 0 : sim::spins + 1;
-    if (sim::spins % sim::kSpinsBeforeYield == sim::kSpinsBeforeYield - 1) sim::yieldThread();
+    const sim::Running caller = sim::beforeAtomic;
+    if (sim::core != nullptr) {
+        if (sim::core->observer != nullptr) sim::core->observer->endAtomic();
+        sim::core->block.noteAtomic(changed);
+    }
+    sim::running = caller;
 }
 
-void fence() {
+void fence(Scope scope) {
+    const sim::SimulatorScope ours;
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    if (sim::core != nullptr && sim::core->observer != nullptr) sim::core->observer->fence(scope);
+}
+
+void letOthersRun() {
     const sim::SimulatorScope scope;
-    if (sim::Observer* observer = sim::runningObserver()) observer->fence();
+    sim::runningBlock().yield();
 }
 
-void letOthersRun() { sim::yieldThread(); }
-
-void trap() {
-    sim::running = sim::Running::simulator;
-    sim::stopThread(cudaErrorLaunchFailure, sim::Reason::trap, "__trap() was called");
-}
+void trap() { sim::stopThread(cudaErrorLaunchFailure, sim::Reason::trap, "__trap() was called"); }
 
 }  // namespace cuda_sim
 
@@ -129,6 +168,7 @@ extern "C" int cudaSimPrintf(const char* format, ...) {
     va_start(arguments, format);
     int result = 0;
     if (scope.caller() == sim::Running::kernel) {
+        sim::requireCertainty();
         sim::the<sim::Timeline>().print(sim::formatted(format, arguments));
     } else {
         result = std::vprintf(format, arguments);

@@ -3,13 +3,13 @@
 
 #include <fmt/format.h>
 
-#include <optional>
+#include <cstring>
+#include <map>
 
 #include "runtime/arena.hpp"
 #include "runtime/errors.hpp"
-#include "runtime/scheduler.hpp"
+#include "runtime/grid.hpp"
 #include "runtime/timeline.hpp"
-#include "runtime/variables.hpp"
 #include "runtime/wording.hpp"
 
 namespace sim {
@@ -17,15 +17,24 @@ namespace {
 
 constexpr std::size_t kLogLength = 10000;
 
-// A stack, since working out a launch's arguments may launch other kernels.
-struct Configurations : std::vector<LaunchRecord> {};
+// What stands between <<< and >>>.
+struct Configuration {
+    LaunchRecord record;
+    cudaStream_t stream = nullptr;
+    void** arguments = nullptr;  // of cudaLaunchKernel, in the place of those of the call
+    bool isCooperative = false;
+    KernelAttributes** inquiry = nullptr;  // if set, the kernel only says who it is
+};
 
-// A GPU has this for each kernel. Here, raising it for one raises it for all.
-std::size_t dynamicSharedLimit = kCard.sharedMemPerBlock;
+// A stack, since working out a launch's arguments may launch other kernels.
+struct Configurations : std::vector<Configuration> {};
+struct AllAttributes : std::map<decltype(cuda_sim::Kernel::runThread), KernelAttributes> {};
 
 struct Refusal {
     Reason reason;
     std::string message;
+    cudaError_t error = cudaErrorInvalidValue;
+    const char* finerAdvice = "";
 };
 
 bool isEmpty(dim3 sizes) { return sizes.x == 0 || sizes.y == 0 || sizes.z == 0; }
@@ -35,7 +44,7 @@ bool exceeds(dim3 sizes, std::span<const int, 3> limits) {
            std::cmp_greater(sizes.z, limits[2]);
 }
 
-std::optional<Refusal> refusalOf(const LaunchRecord& launch, int launchBound) {
+std::optional<Refusal> refusalOfShape(const LaunchRecord& launch, int launchBound) {
     const std::string grid = shape(launch.grid);
     const std::string block = shape(launch.block);
     const double threads = 1.0 * launch.block.x * launch.block.y * launch.block.z;
@@ -61,97 +70,172 @@ std::optional<Refusal> refusalOf(const LaunchRecord& launch, int launchBound) {
                        fmt::format("a block of {} threads is over the kernel's bound of {}", block,
                                    launchBound)};
     }
-    if (launch.sharedBytes > dynamicSharedLimit) {
-        return Refusal{
-            Reason::tooMuchSharedMemory,
-            fmt::format("{} of shared memory are over the limit of {}",
-                        counted(launch.sharedBytes, "byte"), grouped(dynamicSharedLimit))};
+    return std::nullopt;
+}
+
+std::optional<Refusal> refusalOf(const Launch& launch) {
+    const KernelAttributes& attributes = launch.attributes;
+    if (auto refusal = refusalOfShape(launch.record, attributes.maxThreads)) return refusal;
+    if (launch.dynamicSharedBytes > attributes.dynamicSharedLimit()) {
+        Refusal refusal{Reason::tooMuchSharedMemory,
+                        fmt::format("{} of shared memory are over the limit of {}",
+                                    counted(launch.dynamicSharedBytes, "byte"),
+                                    grouped(attributes.dynamicSharedLimit()))};
+        if (attributes.staticSharedBytes == 0) return refusal;
+        refusal.message +=
+            fmt::format(" that its own {} leave", counted(attributes.staticSharedBytes, "byte"));
+        refusal.finerAdvice = advice::kSharedAddsUp;
+        return refusal;
+    }
+    const dim3 grid = launch.record.grid;
+    if (launch.isCooperative && std::uint64_t{grid.x} * grid.y * grid.z > launch.residentBlocks()) {
+        return Refusal{Reason::gridTooLarge,
+                       fmt::format("the card holds only {} at once, not {}",
+                                   counted(launch.residentBlocks(), "block"), shape(grid)),
+                       cudaErrorCooperativeLaunchTooLarge, advice::kAllResident};
     }
     return std::nullopt;
 }
 
-void reportRefusal(const cuda_sim::Kernel& kernel, const LaunchRecord& launch, Refusal refusal) {
-    for (const cuda_sim::Argument& argument : kernel.arguments) {
-        if (Buffer* buffer = arena.find(argument.pointer)) buffer->failedLaunchLine = launch.line;
+// Returns whether a GPU refuses the launch.
+bool refuseIfDue(const Launch& launch) {
+    const std::optional<Refusal> refusal = refusalOf(launch);
+    if (!refusal) return false;
+    LaunchRecord& record = launch.record;
+    record.refused = true;
+    record.refusedFor = refusal->reason;
+    record.refusal = idOf(refusal->reason);
+    fail(refusal->error);
+    if (the<Launches>().skipBodies) return true;
+
+    for (const PointerArgument& argument : launch.pointers) {
+        if (Buffer* buffer = arena.find(argument.pointer)) buffer->failedLaunchLine = record.line;
     }
     report({.kind = Kind::badLaunch,
-            .reason = refusal.reason,
-            .message = fmt::format("{} never runs: {}", kernel.name, refusal.message),
-            .where = {launch.file, launch.line},
-            .kernel = kernel.name});
+            .reason = refusal->reason,
+            .message = fmt::format("{} never runs: {}", record.kernel, refusal->message),
+            .finerAdvice = refusal->finerAdvice,
+            .where = {record.file, record.line},
+            .kernel = record.kernel});
+    return true;
 }
 
-void run(const cuda_sim::Kernel& kernel, LaunchRecord& launch) {
-    gridDim = launch.grid;
-    blockDim = launch.block;
-    Buffer& shared = dynamicSharedBuffer();
-    if (shared.bytes != launch.sharedBytes) shared.history = History();
-    shared.bytes = launch.sharedBytes;
+void copyArguments(Launch& launch, void* const* values) {
+    constexpr std::size_t kAlignment = alignof(std::max_align_t);
+    const auto roomFor = [](const cuda_sim::Parameter& parameter) {
+        return (parameter.bytes + kAlignment - 1) / kAlignment * kAlignment;
+    };
+    std::size_t bytes = 0;
+    for (const cuda_sim::Parameter& parameter : launch.kernel.parameters)
+        bytes += roomFor(parameter);
+    launch.argumentBytes.resize(bytes);
 
-    Observer* observer = kernel.mode == cuda_sim::Mode::plain ? nullptr : checkedKernelObserver;
-    if (observer != nullptr) observer->startLaunch(kernel, launch);
-    runGrid(kernel, observer);
-    if (observer != nullptr) observer->finishLaunch();
+    std::byte* place = launch.argumentBytes.data();
+    for (const cuda_sim::Parameter& parameter : launch.kernel.parameters) {
+        void* value = *values++;
+        launch.values.push_back(parameter.bytes != 0 ? std::memcpy(place, value, parameter.bytes)
+                                                     : value);
+        place += roomFor(parameter);
+        if (!parameter.isPointer) continue;
+        launch.pointers.push_back({parameter.name, *static_cast<void**>(value), parameter.element});
+    }
 }
 
-void launch(const cuda_sim::Kernel& kernel, const LaunchRecord& configured) {
+void launch(const cuda_sim::Kernel& kernel, const Configuration& configuration) {
+    KernelAttributes& attributes = the<AllAttributes>()[kernel.runThread];
+    attributes.maxThreads = kernel.maxThreads;
+    if (configuration.inquiry != nullptr) {
+        *configuration.inquiry = &attributes;
+        return;
+    }
+
     Launches& launches = the<Launches>();
-    LaunchRecord& record = launches.latest = configured;
+    LaunchRecord& record = launches.latest = configuration.record;
     record.kernel = kernel.name;
-
-    if (const auto refusal = refusalOf(record, kernel.maxThreads)) {
-        record.refused = true;
-        record.refusedFor = refusal->reason;
-        record.refusal = idOf(refusal->reason);
-        fail(cudaErrorInvalidValue);
-        if (!launches.skipBodies) reportRefusal(kernel, record, *refusal);
-    } else {
-        the<Timeline>().addLaunch(kernel.name);
-        if (!launches.skipBodies) run(kernel, record);
+    Launch launch{kernel, attributes, record, record.sharedBytes, configuration.isCooperative};
+    copyArguments(launch,
+                  configuration.arguments != nullptr ? configuration.arguments : kernel.values);
+    if (!refuseIfDue(launch)) {
+        the<Timeline>().addLaunch(configuration.stream, kernel.name, {record.file, record.line});
+        if (!launches.skipBodies) {
+            Grid grid(launch);
+            kernel.mode == cuda_sim::Mode::plain ? grid.runUnchecked() : workChecker->run(grid);
+            record.sharedBytes += attributes.staticSharedBytes;
+            refuseIfDue(launch);  // the run has shown how much shared memory the kernel declares
+        }
     }
     if (launches.log.size() < kLogLength) launches.log.push_back(record);
 }
 
+void configure(Configuration configuration, Running caller) {
+    if (caller == Running::kernel) {
+        refuse(
+            fmt::format("{}:{}: a kernel that launches a kernel (dynamic parallelism) is not "
+                        "supported",
+                        configuration.record.file, configuration.record.line));
+    }
+    configuration.stream = the<Timeline>().validated(configuration.stream);
+    // Held until the launch, so that no other host thread's configuration comes between.
+    the<std::recursive_mutex>().lock();
+    the<Configurations>().push_back(std::move(configuration));
+}
+
+Configuration takeConfiguration() {
+    Configuration configuration = std::move(the<Configurations>().back());
+    the<Configurations>().pop_back();
+    the<std::recursive_mutex>().unlock();
+    return configuration;
+}
+
+// A rewritten kernel only passes on the addresses of its parameters, so it can be called without
+// any when the configuration has the values. Returns false if the function was no kernel.
+bool callKernel(const void* function, Configuration configuration, Running caller) {
+    if (function == nullptr) return false;
+    const std::size_t waiting = the<Configurations>().size();
+    configure(std::move(configuration), caller);
+    reinterpret_cast<void (*)()>(const_cast<void*>(function))();
+    if (the<Configurations>().size() == waiting) return true;
+    takeConfiguration();
+    return false;
+}
+
 }  // namespace
+
+KernelAttributes* attributesOf(const void* function) {
+    KernelAttributes* attributes = nullptr;
+    callKernel(function, {.inquiry = &attributes}, Running::host);
+    return attributes;
+}
+
 }  // namespace sim
 
 void cuda_sim::configureLaunch(const char* file, int line, dim3 grid, dim3 block,
-                               size_t sharedBytes, cudaStream_t /*stream*/) {
+                               size_t sharedBytes, cudaStream_t stream) {
     const sim::ApiCall call;
-    if (call.caller() == sim::Running::kernel) {
-        sim::refuse(
-            fmt::format("{}:{}: a kernel that launches a kernel (dynamic parallelism) is "
-                        "not supported",
-                        file, line));
-    }
-    // Held until the launch, so that no other host thread's configuration comes between.
-    sim::the<std::recursive_mutex>().lock();
-    sim::the<sim::Configurations>().push_back(
-        {.file = file, .line = line, .grid = grid, .block = block, .sharedBytes = sharedBytes});
+    sim::configure(
+        {{.file = file, .line = line, .grid = grid, .block = block, .sharedBytes = sharedBytes},
+         stream},
+        call.caller());
+}
+
+cudaError_t cuda_sim::launchWithArray(const char* file, int line, const void* kernel, dim3 grid,
+                                      dim3 block, void** arguments, size_t sharedBytes,
+                                      cudaStream_t stream, bool isCooperative) {
+    const sim::ApiCall call;
+    const sim::LaunchRecord record{
+        .file = file, .line = line, .grid = grid, .block = block, .sharedBytes = sharedBytes};
+    if (!sim::callKernel(kernel, {record, stream, arguments, isCooperative}, call.caller()))
+        return sim::fail(cudaErrorInvalidDeviceFunction);
+    return sim::the<sim::Launches>().latest.refused ? cudaPeekAtLastError() : sim::deviceFault();
 }
 
 void cuda_sim::launch(const Kernel& kernel) {
     const sim::ApiCall call;
-    auto& configurations = sim::the<sim::Configurations>();
-    if (configurations.empty()) {
-        sim::report({.kind = sim::Kind::badLaunch,
-                     .reason = sim::Reason::noConfiguration,
-                     .message = fmt::format("{} is called like an ordinary function", kernel.name),
-                     .kernel = kernel.name});
-        sim::fail(cudaErrorInvalidConfiguration);
-        return;
-    }
-    const sim::LaunchRecord configuration = configurations.back();
-    configurations.pop_back();
-    sim::the<std::recursive_mutex>().unlock();
-    sim::launch(kernel, configuration);
-}
-
-cudaError_t cudaFuncSetAttribute(const void* /*kernel*/, cudaFuncAttribute attribute, int value) {
-    const sim::ApiCall call;
-    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return sim::deviceFault();
-    const auto bytes = static_cast<std::size_t>(value);
-    if (bytes > sim::kCard.sharedMemPerBlockOptin) return sim::fail(cudaErrorInvalidValue);
-    sim::dynamicSharedLimit = std::max(sim::dynamicSharedLimit, bytes);
-    return sim::deviceFault();
+    if (!sim::the<sim::Configurations>().empty())
+        return sim::launch(kernel, sim::takeConfiguration());
+    sim::report({.kind = sim::Kind::badLaunch,
+                 .reason = sim::Reason::noConfiguration,
+                 .message = fmt::format("{} is called like an ordinary function", kernel.name),
+                 .kernel = kernel.name});
+    sim::fail(cudaErrorInvalidConfiguration);
 }

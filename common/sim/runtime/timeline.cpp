@@ -1,60 +1,158 @@
 #include "runtime/timeline.hpp"
 
-#include <cuda_runtime_api.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
-#include <map>
-#include <memory>
 
 #include "runtime/context.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/findings.hpp"
-
-struct CUstream_st {};
-
-struct CUevent_st {
-    bool timed = true;
-    bool recorded = false;
-    sim::Timeline::Ticket ticket = 0;
-    double milliseconds = 0;
-};
 
 namespace sim {
 namespace {
 
 constexpr std::size_t kOutputBufferBytes = 1 << 20;
 
-struct Events : std::map<cudaEvent_t, std::unique_ptr<CUevent_st>> {};
-
-bool exists(cudaEvent_t event) { return the<Events>().contains(event); }
-
-cudaError_t refuseEvent() {
-    report({.kind = Kind::unsynchronizedTiming,
-            .severity = Severity::warning,
-            .reason = Reason::badEvent,
-            .message = "this event was never created, or never recorded"});
-    return fail(cudaErrorInvalidResourceHandle);
-}
+// A handle is this plus the stream's index. CUDA keeps the smallest ones for its default streams.
+constexpr std::uintptr_t kFirstHandle = 0x5700000;
 
 }  // namespace
 
-Timeline::Ticket Timeline::addLaunch(const char* kernel) {
+void Moment::set(std::size_t stream, std::uint64_t work) {
+    finished_.resize(std::max(finished_.size(), stream + 1));
+    finished_[stream] = work;
+}
+
+void Moment::follow(const Moment& other) {
+    for (std::size_t stream = 0; stream < other.finished_.size(); ++stream) {
+        if (other.in(stream) > in(stream)) set(stream, other.in(stream));
+    }
+}
+
+bool Moment::follows(const Moment& other) const {
+    for (std::size_t stream = 0; stream < other.finished_.size(); ++stream) {
+        if (other.in(stream) > in(stream)) return false;
+    }
+    return true;
+}
+
+// ---- Streams
+
+cudaStream_t Timeline::createStream(unsigned flags, int priority) {
+    auto place = std::ranges::find_if(
+        streams_, [](const Stream& old) { return !old.exists && old.unfinished.empty(); });
+    if (place == streams_.end()) place = streams_.emplace(place);
+    *place = {.flags = flags, .priority = priority};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return reinterpret_cast<cudaStream_t>(kFirstHandle + (place - streams_.begin()));
+}
+
+void Timeline::destroyStream(cudaStream_t stream) {
+    if (const std::size_t index = indexOf(stream); index != 0) streams_[index].exists = false;
+}
+
+std::size_t Timeline::indexOf(cudaStream_t stream) {
+    if (stream == nullptr || stream == cudaStreamLegacy) return 0;
+    if (stream == cudaStreamPerThread) {
+        thread_local CUstream_st* const own = createStream(cudaStreamDefault, 0);
+        stream = own;
+    }
+    const std::size_t index = reinterpret_cast<std::uintptr_t>(stream) - kFirstHandle;
+    if (index < streams_.size() && streams_[index].exists) return index;
+    report({.kind = Kind::useAfterFree,
+            .reason = Reason::badStream,
+            .message = "this stream was never created, or has been destroyed"});
+    fail(cudaErrorInvalidResourceHandle);
+    return 0;
+}
+
+// The default stream waits for the others, and they wait for it, unless they are non-blocking.
+Moment& Timeline::reach(cudaStream_t stream) {
+    const std::size_t index = indexOf(stream);
+    const auto isBlocking = [](const Stream& any) {
+        return (any.flags & cudaStreamNonBlocking) == 0;
+    };
+    Stream& own = streams_[index];
+    own.moment.follow(host_);
+    if (isBlocking(own)) own.moment.follow(streams_[0].moment);
+    for (std::size_t other = 1; index == 0 && other < streams_.size(); ++other) {
+        if (isBlocking(streams_[other])) own.moment.follow(streams_[other].moment);
+    }
+    latestStream_ = index;
+    return own.moment;
+}
+
+void Timeline::add(cudaStream_t stream, const char* name, SourceLine where) {
+    Moment& moment = reach(stream);
+    moment.set(latestStream_, ++issued_);
+    if (!checking) return;
+    std::deque<Work>& unfinished = streams_[latestStream_].unfinished;
+    const Tick before = unfinished.empty() ? 0 : unfinished.back().lastTick;
+    unfinished.push_back({issued_, name, std::move(where), before + 1, before});
+    ++unfinished_;
+}
+
+void Timeline::addLaunch(cudaStream_t stream, const char* kernel, SourceLine where) {
     if (frozen_) {
         frozen_->deviceMs = deviceMs() + frozen_->launchMs + std::exchange(frozen_->warmUpMs, 0);
     }
+    add(stream, kernel, std::move(where));
     lastKernel_ = kernel;
-    return lastLaunch_ = ++issued_;
+    endOfLastLaunch_ = startOfLatest();
+    if (launchedSinceClockRead_) launchedSinceClockRead_ = true;
 }
 
-void Timeline::waitFor(Ticket ticket, double finishedAtMs) {
-    awaited_ = std::max(awaited_, ticket);
+// ---- The host
+
+void Timeline::waitFor(const Moment& moment, double finishedAtMs) {
+    host_.follow(moment);
+    for (std::size_t index = 0; index < streams_.size(); ++index) {
+        std::deque<Work>& unfinished = streams_[index].unfinished;
+        for (; !unfinished.empty() && unfinished.front().number <= host_.in(index); --unfinished_) {
+            unfinished.pop_front();
+        }
+    }
     if (frozen_) frozen_->hostMs = std::max(frozen_->hostMs, finishedAtMs);
     revealDeviceFault();
     flushOutput();
 }
+
+void Timeline::waitForAll() {
+    for (const Stream& stream : streams_) host_.follow(stream.moment);
+    waitFor(host_, deviceMs());
+}
+
+// ---- For the checks. Within a stream, both numbers and ticks rise.
+
+std::optional<Tick> Timeline::firstTickOfRivals(const Moment& moment) const {
+    std::optional<Tick> first;
+    for (std::size_t index = 0; index < streams_.size(); ++index) {
+        const std::deque<Work>& unfinished = streams_[index].unfinished;
+        const auto work = std::ranges::upper_bound(unfinished, moment.in(index), {}, &Work::number);
+        if (work != unfinished.end()) first = std::min(first.value_or(UINT32_MAX), work->firstTick);
+    }
+    return first;
+}
+
+const Work* Timeline::rivalWith(Tick tick, const Moment& moment) const {
+    for (std::size_t index = 0; index < streams_.size(); ++index) {
+        const std::deque<Work>& unfinished = streams_[index].unfinished;
+        const auto work = std::ranges::lower_bound(unfinished, tick, {}, &Work::lastTick);
+        if (work == unfinished.end() || tick < work->firstTick) continue;
+        return work->number > moment.in(index) ? &*work : nullptr;
+    }
+    return nullptr;
+}
+
+void Timeline::forgetTicks() {
+    for (Stream& stream : streams_) {
+        for (Work& work : stream.unfinished) work.firstTick = 1, work.lastTick = 0;
+    }
+}
+
+// ---- Clocks
 
 double Timeline::deviceMs() const {
     if (frozen_) return frozen_->deviceMs;
@@ -63,8 +161,7 @@ double Timeline::deviceMs() const {
 }
 
 std::optional<double> Timeline::readHostClock() {
-    const bool timesALaunch = issuedAtClockRead_ && lastLaunch_ > *issuedAtClockRead_;
-    if (timesALaunch && isPending(lastLaunch_)) {
+    if (launchedSinceClockRead_.value_or(false) && !host_.follows(endOfLastLaunch_)) {
         report(
             {.kind = Kind::unsynchronizedTiming,
              .severity = Severity::warning,
@@ -72,14 +169,16 @@ std::optional<double> Timeline::readHostClock() {
              .message = fmt::format("the clock is read while {} may still be running", lastKernel_),
              .kernel = lastKernel_});
     }
-    issuedAtClockRead_ = issued_;
+    launchedSinceClockRead_ = false;
     return frozen_ ? std::optional(frozen_->hostMs) : std::nullopt;
 }
 
 void Timeline::freeze(double launchMs, double warmUpMs) {
     frozen_ = Frozen{launchMs, warmUpMs};
-    issuedAtClockRead_.reset();
+    launchedSinceClockRead_.reset();
 }
+
+// ---- Output
 
 void Timeline::print(const std::string& text) {
     output_ += text;
@@ -93,87 +192,3 @@ void Timeline::flushOutput() {
 }
 
 }  // namespace sim
-
-using sim::the;
-using sim::Timeline;
-
-cudaError_t cudaDeviceSynchronize() {
-    const sim::ApiCall call;
-    the<Timeline>().waitForAll();
-    return sim::deviceFault();
-}
-
-// ---- Streams
-
-cudaError_t cudaStreamCreate(cudaStream_t* stream) {
-    const sim::ApiCall call;
-    *stream = &the<CUstream_st>();
-    return sim::deviceFault();
-}
-
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
-    return cudaStreamCreate(stream);
-}
-
-cudaError_t cudaStreamDestroy(cudaStream_t /*stream*/) { return sim::deviceFault(); }
-cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) { return cudaDeviceSynchronize(); }
-cudaError_t cudaStreamQuery(cudaStream_t /*stream*/) { return cudaDeviceSynchronize(); }
-
-cudaError_t cudaStreamWaitEvent(cudaStream_t /*stream*/, cudaEvent_t event, unsigned /*flags*/) {
-    const sim::ApiCall call;
-    return sim::exists(event) ? sim::deviceFault() : sim::refuseEvent();
-}
-
-// ---- Events
-
-cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
-    const sim::ApiCall call;
-    auto created = std::make_unique<CUevent_st>();
-    created->timed = (flags & cudaEventDisableTiming) == 0;
-    *event = created.get();
-    the<sim::Events>()[*event] = std::move(created);
-    return sim::deviceFault();
-}
-
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
-    return cudaEventCreate(event, flags);
-}
-
-cudaError_t cudaEventDestroy(cudaEvent_t event) {
-    const sim::ApiCall call;
-    return the<sim::Events>().erase(event) == 1 ? sim::deviceFault() : sim::refuseEvent();
-}
-
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t /*stream*/) {
-    const sim::ApiCall call;
-    if (!sim::exists(event)) return sim::refuseEvent();
-    event->recorded = true;
-    event->ticket = the<Timeline>().latest();
-    event->milliseconds = the<Timeline>().deviceMs();
-    return sim::deviceFault();
-}
-
-cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-    const sim::ApiCall call;
-    if (!sim::exists(event)) return sim::refuseEvent();
-    the<Timeline>().waitFor(event->ticket, event->milliseconds);
-    return sim::deviceFault();
-}
-
-cudaError_t cudaEventQuery(cudaEvent_t event) { return cudaEventSynchronize(event); }
-
-cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
-    const sim::ApiCall call;
-    for (cudaEvent_t event : {start, stop}) {
-        if (!sim::exists(event) || !event->recorded || !event->timed) return sim::refuseEvent();
-    }
-    if (the<Timeline>().isPending(std::max(start->ticket, stop->ticket))) {
-        sim::report({.kind = sim::Kind::unsynchronizedTiming,
-                     .severity = sim::Severity::warning,
-                     .reason = sim::Reason::eventNotAwaited,
-                     .message = "the time is asked for before the device has reached the event"});
-        return cudaErrorNotReady;
-    }
-    *milliseconds = static_cast<float>(stop->milliseconds - start->milliseconds);
-    return sim::deviceFault();
-}

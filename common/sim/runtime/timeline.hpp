@@ -1,39 +1,105 @@
-// A kernel runs at once here. The timeline remembers what a GPU could still be busy with, because
-// the host has not waited for it yet.
+// Work runs at once here, in the order in which it is issued. The timeline remembers what a GPU
+// promises instead: which work comes before which, and what the host has waited for.
 #pragma once
 
+#include <driver_types.h>
+
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <string>
+#include <vector>
+
+#include "runtime/history.hpp"
+#include "runtime/source_lines.hpp"
 
 namespace sim {
 
+// A launch, a copy, a memset or a library's call.
+struct Work {
+    std::uint64_t number;  // from 1, in the order of issue
+    const char* name;
+    SourceLine where;  // of a launch; for the rest, the checks fill it in if they may need it
+
+    // Set by the checks: the ticks that its visits have, and an address near a kernel's code.
+    Tick firstTick = 0;
+    Tick lastTick = 0;
+    const void* code = nullptr;
+};
+
+// A point in time, as the number of the last finished work in each stream: a vector clock.
+class Moment {
+public:
+    std::uint64_t in(std::size_t stream) const {
+        return stream < finished_.size() ? finished_[stream] : 0;
+    }
+    void set(std::size_t stream, std::uint64_t work);
+    void follow(const Moment& other);
+    bool follows(const Moment& other) const;
+
+private:
+    std::vector<std::uint64_t> finished_;
+};
+
 class Timeline {
 public:
-    // Pieces of device work are numbered from 1.
-    using Ticket = std::uint64_t;
+    // ---- Streams
 
-    Ticket addLaunch(const char* kernel);
-    Ticket addCopy() { return ++issued_; }
-    Ticket latest() const { return issued_; }
-    bool isPending(Ticket ticket) const { return ticket > awaited_; }
+    cudaStream_t createStream(unsigned flags, int priority);
+    void destroyStream(cudaStream_t stream);
+    // Reports a handle that is no stream, and gives the default stream in its place.
+    cudaStream_t validated(cudaStream_t stream) { return indexOf(stream) != 0 ? stream : nullptr; }
+    unsigned flagsOf(cudaStream_t stream) { return streams_[indexOf(stream)].flags; }
+    int priorityOf(cudaStream_t stream) { return streams_[indexOf(stream)].priority; }
+    // Whether the program has created none, so that all work is in one order.
+    bool hasOneStream() const { return streams_.size() == 1; }
 
-    void waitFor(Ticket ticket, double finishedAtMs);
-    void waitForAll() { waitFor(issued_, deviceMs()); }
+    void add(cudaStream_t stream, const char* name, SourceLine where = {});
+    void addLaunch(cudaStream_t stream, const char* kernel, SourceLine where);
+    // When work that is put into the stream now could start.
+    Moment& reach(cudaStream_t stream);
+
+    // ---- The host
+
+    void waitFor(const Moment& moment, double finishedAtMs);
+    void waitFor(cudaStream_t stream) { waitFor(reach(stream), deviceMs()); }
+    void waitForAll();
+    const Moment& host() const { return host_; }
+    bool isIdle() const { return unfinished_ == 0; }
+
+    // ---- For the checks
+
+    Work& latest() { return streams_[latestStream_].unfinished.back(); }
+    const Moment& startOfLatest() const { return streams_[latestStream_].moment; }
+    // The first tick of all the work that may still be running at `moment`, if there is any.
+    std::optional<Tick> firstTickOfRivals(const Moment& moment) const;
+    // The work that has this tick, if it may still be running at `moment`.
+    const Work* rivalWith(Tick tick, const Moment& moment) const;
+    void forgetTicks();
+
+    // ---- Clocks
 
     // When the device finishes the work issued so far.
     double deviceMs() const;
-
     // Call it when the user's code reads a clock. Returns the time if the clock is frozen.
     std::optional<double> readHostClock();
     void freeze(double launchMs, double warmUpMs);
 
-    // A kernel's printf shows when the host next waits for the device.
+    // ---- A kernel's printf, which shows when the host next waits for the device
+
     void print(const std::string& text);
     bool hasOutput() const { return !output_.empty(); }
     void flushOutput();
 
 private:
+    struct Stream {
+        unsigned flags = 0;
+        int priority = 0;
+        bool exists = true;
+        Moment moment;                // at the end of its last work
+        std::deque<Work> unfinished;  // as far as the host knows
+    };
+
     struct Frozen {
         double launchMs;
         double warmUpMs;
@@ -41,11 +107,17 @@ private:
         double deviceMs = 0;
     };
 
-    Ticket issued_ = 0;
-    Ticket awaited_ = 0;
-    Ticket lastLaunch_ = 0;
+    std::size_t indexOf(cudaStream_t stream);
+
+    std::deque<Stream> streams_{1};  // the first is the default stream
+    std::size_t latestStream_ = 0;
+    Moment host_;
+    std::uint64_t issued_ = 0;
+    std::size_t unfinished_ = 0;
+
+    Moment endOfLastLaunch_;
     const char* lastKernel_ = "";
-    std::optional<Ticket> issuedAtClockRead_;
+    std::optional<bool> launchedSinceClockRead_;
     std::optional<Frozen> frozen_;
     std::string output_;
 };

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "runtime/scheduler.hpp"
+#include "runtime/grid.hpp"
 
 namespace sim {
 namespace {
@@ -47,7 +47,7 @@ std::string describe(const Buffer& buffer) {
     const std::string size = isWhole
                                  ? counted(buffer.bytes / elementBytes(buffer), buffer.element.name)
                                  : counted(buffer.bytes, "byte");
-    const char* parameter = runningKernel() != nullptr ? buffer.parameter : nullptr;
+    const char* parameter = runningLaunch() != nullptr ? buffer.parameter : nullptr;
     if (!buffer.name.empty() && parameter != nullptr && buffer.name != parameter) {
         return fmt::format("`{}` ({}, `{}` in the kernel)", buffer.name, size, parameter);
     }

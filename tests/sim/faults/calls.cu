@@ -116,3 +116,26 @@ CASE(eventNotAwaited) {
     // eventNotAwaited: warning unsynchronized-timing event-not-awaited
     cudaEventElapsedTime(&milliseconds, start, stop);
 }
+
+__global__ void useBothKinds(float* out) {
+    __shared__ float fixed[8192];
+    extern __shared__ float sized[];
+    fixed[0] = sized[0] = 1;
+    out[0] = fixed[0] + sized[0];
+}
+
+CASE(sharedAddsUp) {
+    // sharedAddsUp: error bad-launch too-much-shared-memory
+    useBothKinds<<<1, 1, faulty ? 16388 : 16384>>>(Floats(1));
+}
+
+CASE(quarterByQuarter) {
+    const Floats floats(64);
+    float host[64] = {};
+    for (int start = 0; start < (faulty ? 16 : 64); start += 16) {
+        // quarterByQuarter: warning bad-copy size-in-elements
+        cudaMemcpy(floats + start, host + start, 64, cudaMemcpyHostToDevice);
+        // quarterByQuarter: warning bad-copy size-in-elements
+        cudaMemcpy(host + start, floats + start, 64, cudaMemcpyDeviceToHost);
+    }
+}

@@ -98,3 +98,25 @@ CASE(neverFreed) {
     cudaMalloc(&data, 16);  // neverFreed: warning leak never-freed
     if (!faulty) cudaFree(data);
 }
+
+__global__ void poke(float* cell) {
+    // pointerFromNumber: error host-pointer-in-kernel wild-pointer
+    *cell = 1;
+}
+
+CASE(pointerFromNumber) {
+    const Floats floats(1);
+    poke<<<1, 1>>>(faulty ? reinterpret_cast<float*>(0x50000000) : floats);
+}
+
+CASE(pointerInDeviceStructure) {
+    struct Bag {
+        float* items;
+    } onHost{}, *onDevice;
+    cudaMalloc(&onDevice, sizeof(Bag));
+    Bag* bag = faulty ? onDevice : &onHost;
+    // pointerInDeviceStructure: error device-pointer-on-host device-memory
+    cudaMalloc(&bag->items, 40);
+    cudaFree(onHost.items);
+    cudaFree(onDevice);
+}

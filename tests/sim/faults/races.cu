@@ -99,3 +99,23 @@ CASE(managedNotAwaited) {
     fprintf(stderr, "%g\n", data[0]);  // managedNotAwaited: error race missing-synchronize
     cudaFree(data);
 }
+
+__global__ void fillSquare(float* out) {
+    out[threadIdx.x * 2 + threadIdx.y] = 1;  // squareIndexInFlatBlock: warning race same-value
+}
+
+CASE(squareIndexInFlatBlock) {
+    fillSquare<<<faulty ? 2 : 1, faulty ? dim3(2) : dim3(2, 2)>>>(Floats(4));
+}
+
+__global__ void foldLastWarp(float* cells, bool waits) {
+    if (threadIdx.x >= 32) return;
+    for (int gap = 32; gap > 0; gap /= 2) {
+        const float sum = cells[threadIdx.x] + cells[threadIdx.x + gap];
+        if (waits) __syncwarp();
+        cells[threadIdx.x] = sum;  // foldsInOneWarp: error race missing-barrier
+        if (waits) __syncwarp();
+    }
+}
+
+CASE(foldsInOneWarp) { foldLastWarp<<<1, 64>>>(Floats(64), !faulty); }

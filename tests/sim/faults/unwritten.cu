@@ -82,3 +82,17 @@ CASE(printsUnwritten) {
                cudaMemcpyDeviceToHost);
     fprintf(stderr, "%g\n", cell);  // printsUnwritten: warning uninitialized-read unwritten-result
 }
+
+__global__ void readRows(const float* rows, size_t stride, float* out) {
+    // widthForPitch: error uninitialized-read bad-pitch
+    out[globalIndex()] = rows[blockIdx.x * stride + threadIdx.x];
+}
+
+CASE(widthForPitch) {
+    float* rows;
+    size_t pitch;
+    cudaMallocPitch(&rows, &pitch, 10 * sizeof(float), 3);
+    cudaMemset2D(rows, pitch, 0, 10 * sizeof(float), 3);
+    readRows<<<3, 10>>>(rows, faulty ? 10 : pitch / sizeof(float), Floats(30));
+    cudaFree(rows);
+}

@@ -4,7 +4,7 @@ __global__ void update(int* ints, unsigned* counters, float* floats, double* dou
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
     atomicAdd(&ints[0], i);
     atomicSub(&ints[1], 2);
-    if (i > ints[2]) atomicMax(&ints[2], i);
+    atomicMax(&ints[2], i);
     atomicMin(&ints[3], -i);
     atomicOr(&ints[4], 1 << i % 5);
     atomicXor(&ints[5], i);

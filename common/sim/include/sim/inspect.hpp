@@ -63,6 +63,8 @@ struct Traffic {
     std::uint64_t constantLoads = 0;
     std::uint64_t barriers = 0;  // one for each block that passes a __syncthreads()
     std::size_t widestLoad = 0;  // bytes, from global memory
+
+    void operator+=(const Traffic& other);
 };
 
 struct LaunchRecord : Traffic {

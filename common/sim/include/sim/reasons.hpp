@@ -20,14 +20,15 @@ enum class Reason : std::uint8_t {
     surplusThreads, pastEnd, beforeStart, arrayIndex, wildIndex,
     neverWritten, accumulateIntoUnwritten, unwrittenResult, unsetVariable,
     sharedUpdate, sameCell, missingBarrier, acrossBlocks, missingSynchronize, sameValue,
-    differentBarriers, skippedBarrier, missingLanes, earlyReturn,
-    hostMemory, nullPointer, unsetPointer, hostVariable,
+        missingFence, narrowScope, readBesideAtomic, acrossStreams,
+    differentBarriers, skippedBarrier, missingLanes, earlyReturn, laneNotInMask, absentLane,
+    hostMemory, nullPointer, unsetPointer, hostVariable, wildPointer,
     deviceMemory, deviceVariable, missingAmpersand,
     tooManyThreads, emptyGrid, emptyBlock, blockTooDeep, gridTooLarge, launchBounds,
-        tooMuchSharedMemory, noConfiguration,
+        tooMuchSharedMemory, noConfiguration, notCooperative,
     wrongDirection, notDeviceMemory, notHostMemory, tooLarge, tooLargeForHost, sizeInElements,
         notASymbol, badPitch,
-    freed, doubleFree, wrongFree,
+    freed, doubleFree, wrongFree, badStream,
     neverFreed,
     clockBeforeSynchronize, eventNotAwaited, badEvent, outputNeverShown,
     endlessThread, endlessHostLoop, timeLimit, workLimit, interrupted,
@@ -82,6 +83,29 @@ inline constexpr char kStoppedItself[] =
 inline constexpr char kDeviceIsFull[] =
     "The size is wrong, or a loop allocates and never frees. If the program does need more, raise "
     "--device-memory.";
+inline constexpr char kIntOverflow[] =
+    "The index is too large for an int, which ends at 2,147,483,647, so it has overflowed. Compute "
+    "it as a size_t: `(size_t)row * width`.";
+inline constexpr char kPadding[] =
+    "This is the padding after a row. Rows from cudaMallocPitch lie a pitch apart, here {} bytes, "
+    "so a row starts at `(float*)((char*)start + row * pitch)`.";
+inline constexpr char kPointerOnDevice[] =
+    "The host cannot set a pointer inside a structure that is on the device. Allocate into a "
+    "structure on the host, and then copy that to the device.";
+inline constexpr char kWithinWarp[] =
+    "The threads are in one warp, but even those run in no fixed order. Put __syncwarp() between "
+    "each read and write, or exchange the values with __shfl_down_sync.";
+inline constexpr char kIdleIndex[] =
+    "Several threads have one index, so they repeat one piece of work and other cells may be left "
+    "out. Make the indices match the shape of the launch.";
+inline constexpr char kSharedAddsUp[] =
+    "A kernel's __shared__ arrays and the third value in <<<...>>> count together. For more than "
+    "48 KB, call cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize.";
+inline constexpr char kAllResident[] =
+    "All blocks of a cooperative launch must fit on the card together. Multiply the result of "
+    "cudaOccupancyMaxActiveBlocksPerMultiprocessor by multiProcessorCount.";
+inline constexpr char kWholeGrid[] =
+    "Every thread of every block must reach the grid's sync(), or a GPU waits for ever.";
 }  // namespace advice
 
 template <typename Enum>
@@ -160,6 +184,19 @@ inline constexpr Term<Reason> kReasons[] = {
      "host uses their results."},
     {Reason::sameValue, "same-value",
      "They write the same value, which is harmless but wasted: several threads have one index."},
+    {Reason::missingFence, "missing-fence",
+     "A lock or a flag puts two threads in order only if both use it, with a __threadfence() after "
+     "taking a lock, and before releasing it or setting a flag. __threadfence_block() holds only "
+     "within one block."},
+    {Reason::narrowScope, "narrow-scope",
+     "An atomic whose name ends in _block is atomic only among the threads of one block. For a "
+     "cell that other blocks use too, leave out the _block."},
+    {Reason::readBesideAtomic, "read-beside-atomic",
+     "The plain read may get an old value. That does no harm if it only saves an atomic that is "
+     "not needed. Otherwise, use the value that the atomic returns."},
+    {Reason::acrossStreams, "across-streams",
+     "Work in different streams runs in no fixed order. Put both in one stream, or record an event "
+     "after the first and call cudaStreamWaitEvent before the second."},
     {Reason::differentBarriers, "different-barriers", advice::kAllMustReachIt},
     {Reason::skippedBarrier, "skipped-barrier", advice::kAllMustReachIt},
     {Reason::missingLanes, "missing-lanes",
@@ -168,6 +205,12 @@ inline constexpr Term<Reason> kReasons[] = {
      "Some threads return before a __syncthreads(). Today's GPUs let that pass, but those threads "
      "do none of the block's shared work, such as loading its shared memory. Guard only the loads "
      "and stores, and let every thread reach the barrier."},
+    {Reason::laneNotInMask, "lane-not-in-mask",
+     "The mask must have a bit for every lane that makes the call. Before a branch, "
+     "__ballot_sync(0xffffffff, condition) gives the mask of the lanes that take it."},
+    {Reason::absentLane, "absent-lane",
+     "A lane that has returned, or is not in the mask, has no value to give. Let all 32 lanes take "
+     "part, and give the surplus ones a value that changes nothing, such as 0 for a sum."},
     {Reason::hostMemory, "host-memory",
      "A host pointer is given to a kernel, which cannot reach host memory. Give it a pointer from "
      "cudaMalloc, and copy the data there."},
@@ -176,6 +219,9 @@ inline constexpr Term<Reason> kReasons[] = {
     {Reason::hostVariable, "host-variable",
      "If it is the host's, nvcc will refuse this: pass it as an argument, or declare it const, "
      "__constant__ or __device__."},
+    {Reason::wildPointer, "wild-pointer",
+     "The pointer is no address that CUDA gave. It was made from a number, moved far from its "
+     "buffer, or overwritten."},
     {Reason::deviceMemory, "device-memory",
      "Host code uses a device pointer, and only kernels can use what cudaMalloc gives. The host "
      "needs a buffer of its own, and cudaMemcpy between the two."},
@@ -202,6 +248,9 @@ inline constexpr Term<Reason> kReasons[] = {
      "The third value in <<<...>>> is the shared memory of one block, in bytes."},
     {Reason::noConfiguration, "no-configuration",
      "A kernel needs <<<grid, block>>> before its arguments."},
+    {Reason::notCooperative, "not-cooperative",
+     "Blocks can wait for each other only if all run at once. Launch the kernel with "
+     "cudaLaunchCooperativeKernel in the place of <<<...>>>."},
     {Reason::wrongDirection, "wrong-direction",
      "A copy's direction does not match its pointers. The destination comes first, then the "
      "source: swap them, or the direction."},
@@ -229,6 +278,8 @@ inline constexpr Term<Reason> kReasons[] = {
     {Reason::wrongFree, "wrong-free",
      "Give free what malloc returned, cudaFree what cudaMalloc returned, and cudaFreeHost what "
      "cudaMallocHost returned."},
+    {Reason::badStream, "bad-stream",
+     "A stream needs cudaStreamCreate before its first use, and cudaStreamDestroy after its last."},
     {Reason::neverFreed, "never-freed", "Each cudaMalloc needs its cudaFree."},
     {Reason::clockBeforeSynchronize, "clock-before-synchronize",
      "A launch returns at once, so this times only the launch. Call cudaDeviceSynchronize() first, "

@@ -1,7 +1,8 @@
-// What simcc turns CUDA's syntax into. compiler/rewrite.cpp shows each use.
+// What simcc turns CUDA's syntax into. compiler/kernels.cpp and variables.cpp show each use.
 #pragma once
 
 #include <initializer_list>
+#include <utility>
 
 #include "../cuda_runtime_api.h"
 #include "element.hpp"
@@ -12,19 +13,22 @@ namespace cuda_sim {
 
 enum class Mode { plain, checked, profiled };
 
-struct Argument {
+struct Parameter {
     const char* name;
-    const volatile void* pointer = nullptr;
+    size_t bytes = 0;  // 0 for a reference, which is not copied
     bool isPointer = false;
     Element element{};
 };
 
 template <typename Value>
-Argument argument(const char* name, const Value& value) {
-    if constexpr (std::is_convertible_v<Value, const volatile void*> && std::is_pointer_v<Value>) {
-        return {name, value, true, elementOf(value)};
-    } else {
+constexpr Parameter parameter(const char* name) {
+    if constexpr (std::is_reference_v<Value>) {
         return {name};
+    } else if constexpr (std::is_convertible_v<Value, const volatile void*> &&
+                         !std::is_class_v<Value> && !std::is_null_pointer_v<Value>) {
+        return {name, sizeof(void*), true, elementOf(Value())};
+    } else {
+        return {name, sizeof(Value)};
     }
 }
 
@@ -32,10 +36,10 @@ struct Kernel {
     const char* name;
     Mode mode;
     int maxThreads;  // from __launch_bounds__, or 0
-    std::initializer_list<Argument> arguments;
-    const void* closure;  // holds the arguments' values
-    size_t closureBytes;
-    void (*runThread)(const void* closure);
+    std::initializer_list<Parameter> parameters;
+    void* const* values;
+    const void* body;
+    void (*runThread)(const void* body, void* const* values);
 };
 
 constexpr int launchBound(int maxThreads = 0, int /*minBlocks*/ = 0, int /*clusterBlocks*/ = 0) {
@@ -46,29 +50,67 @@ void configureLaunch(const char* file, int line, dim3 grid, dim3 block, size_t s
                      cudaStream_t stream = nullptr);
 void launch(const Kernel& kernel);
 
-template <typename Body>
+// Each thread gets a copy of the arguments' bits, and runs no constructor or destructor for them.
+template <typename Value>
+constexpr bool kIsObject = std::is_class_v<Value> && !std::is_trivially_copyable_v<Value>;
+template <typename Value>
+using Own = std::conditional_t<kIsObject<Value>, Value&, Value>;
+
+template <typename Value>
+struct alignas(Value) BitsOf {
+    char bytes[sizeof(Value)];
+};
+
+// What a thread's parameter is made from: the launch's argument itself, or else a copy in `room`.
+template <typename Value>
+__attribute__((no_sanitize("thread"))) inline auto& own(
+    void* argument, BitsOf<std::conditional_t<kIsObject<Value>, Value, char>>&& room = {}) {
+    if constexpr (kIsObject<Value>) {
+        return reinterpret_cast<Value&>(room = *static_cast<BitsOf<Value>*>(argument));
+    } else {
+        return *(
+            std::remove_reference_t<Value>*)argument;  // g++ fails at other casts of a __restrict__
+    }
+}
+
+template <typename Body, typename Places, typename... Values>
+struct Thread;
+
+template <typename Body, size_t... Places, typename... Values>
+struct Thread<Body, std::index_sequence<Places...>, Values...> {
+    __attribute__((no_sanitize("thread"))) static void run(const void* body,
+                                                           [[maybe_unused]] void* const* values) {
+        (*static_cast<const Body*>(body))(own<Values>(values[Places])...);
+    }
+};
+
+template <typename... Values, typename Body>
 void runKernel(const char* name, Mode mode, int maxThreads,
-               std::initializer_list<Argument> arguments, const Body& body) {
-    const auto runThread = [](const void* closure) {
-        Body own = *static_cast<const Body*>(closure);  // a thread may change its parameters
-        own();
-    };
-    launch({name, mode, maxThreads, arguments, &body, sizeof(Body), runThread});
+               std::initializer_list<Parameter> parameters,
+               std::initializer_list<const volatile void*> values, const Body& body) {
+    launch({name, mode, maxThreads, parameters, const_cast<void* const*>(values.begin()), &body,
+            Thread<Body, std::index_sequence_for<Values...>, Values...>::run});
 }
 
 // ---- Variables, which move into buffers of the simulator's so that their bounds are known
 
-enum class Storage { shared, constant, device, managed };
+enum class Storage { constant, device, managed };
 
 void* placeVariable(const volatile void* original, size_t bytes, Storage storage, const char* name,
                     Element element);
+void* placeShared(const volatile void* original, size_t bytes, const char* name, Element element);
 void* placeDynamicShared(const char* name, Element element);
 
 template <typename Variable>
-__attribute__((always_inline)) inline Variable& place(Variable& original, Storage storage,
-                                                      const char* name) {
+CUDA_SIM_INLINE Variable& place(Variable& original, Storage storage, const char* name) {
     return *static_cast<Variable*>(
         placeVariable(&original, sizeof(Variable), storage, name, elementOf(&original)));
+}
+
+template <typename Variable>
+CUDA_SIM_INLINE Variable& shared(Variable& original, const char* name) {
+    return *static_cast<Variable*>(
+        placeShared(&original, sizeof(Variable), name, elementOf(&original)));
 }
 
 template <typename Array>

@@ -1,11 +1,11 @@
 // What a thread knows of its place, and how it meets the others of its block and its warp.
 #pragma once
 
-#include "../cuda_runtime.h"
+#include "../cuda_runtime_api.h"
 
 // Variables, not macros: host code often has its own `blockDim` and `gridDim`.
-extern uint3 threadIdx;
-extern uint3 blockIdx;
+extern __thread uint3 threadIdx __attribute__((tls_model("initial-exec")));
+extern __thread uint3 blockIdx __attribute__((tls_model("initial-exec")));
 extern dim3 blockDim;
 extern dim3 gridDim;
 constexpr int warpSize = 32;
@@ -30,7 +30,9 @@ struct WarpMeeting {
     const unsigned long long* values;  // what each of them brought
 };
 
-// Waits for the lanes of `mask`. With a mask of 0, it meets those that reach the same call.
+// Both wait for the lanes of `mask`, or with a mask of 0 for those that reach the same call. Only
+// the first puts their accesses to memory in order.
+void syncWarp(unsigned mask);
 WarpMeeting meetWarp(unsigned mask, unsigned long long value);
 unsigned ballot(unsigned mask, bool vote);
 unsigned lanesWithValue(unsigned mask, unsigned long long value);
@@ -39,7 +41,10 @@ enum class Shuffle { index, up, down, butterfly };
 unsigned long long shuffleBits(unsigned mask, unsigned long long bits, Shuffle shuffle, int operand,
                                int width);
 
-void fence();
+// The threads for which a fence or an atomic holds. There is one card, so it is the system too.
+enum class Scope { block, device };
+
+void fence(Scope scope);
 void letOthersRun();
 [[noreturn]] void trap();
 
@@ -71,16 +76,16 @@ CUDA_SIM_INLINE int __syncthreads_count(int vote) { return cuda_sim::meetBlock(v
 CUDA_SIM_INLINE int __syncthreads_and(int vote) { return cuda_sim::meetBlock(vote != 0).no == 0; }
 CUDA_SIM_INLINE int __syncthreads_or(int vote) { return cuda_sim::meetBlock(vote != 0).yes != 0; }
 
-CUDA_SIM_INLINE void __threadfence() { cuda_sim::fence(); }
-CUDA_SIM_INLINE void __threadfence_block() { cuda_sim::fence(); }
-CUDA_SIM_INLINE void __threadfence_system() { cuda_sim::fence(); }
+CUDA_SIM_INLINE void __threadfence() { cuda_sim::fence(cuda_sim::Scope::device); }
+CUDA_SIM_INLINE void __threadfence_block() { cuda_sim::fence(cuda_sim::Scope::block); }
+CUDA_SIM_INLINE void __threadfence_system() { __threadfence(); }
 CUDA_SIM_INLINE void __nanosleep(unsigned) { cuda_sim::letOthersRun(); }
 CUDA_SIM_INLINE void __trap() { cuda_sim::trap(); }
 long long clock64();
 
 // ---- The warp
 
-CUDA_SIM_INLINE void __syncwarp(unsigned mask = ~0U) { cuda_sim::meetWarp(mask, 0); }
+CUDA_SIM_INLINE void __syncwarp(unsigned mask = ~0U) { cuda_sim::syncWarp(mask); }
 CUDA_SIM_INLINE unsigned __activemask() { return cuda_sim::meetWarp(0, 0).lanes; }
 
 CUDA_SIM_INLINE unsigned __ballot_sync(unsigned mask, int vote) {

@@ -4,11 +4,9 @@
 // `#pragma unroll 1` keeps a loop rolled, because a step's code must fit the instruction cache.
 #include "engines/fused/kernels.hpp"
 
-#include <algorithm>
-
-#ifndef LABS_SIMULATOR
 #include <cooperative_groups.h>
-#endif
+
+#include <algorithm>
 
 #include "device/check.hpp"
 #include "engines/fused/phases/activations.cuh"
@@ -35,14 +33,10 @@ __device__ Layout& sharedMemoryAs() {
 
 // Waits for every block of the grid, so all of them must be running at once. A cooperative launch
 // promises that, or fails.
-__device__ void gridBarrier() {
-#ifndef LABS_SIMULATOR
-    cooperative_groups::this_grid().sync();
-#endif
-}
+__device__ void gridBarrier() { cooperative_groups::this_grid().sync(); }
 
-// Runs phases `first` to `end`, two to a step. Without a grid barrier, as on the simulator, it is
-// launched for one phase at a time: the end of a kernel is a barrier too, only a slower one.
+// Runs phases `first` to `end`, two to a step. Without a grid barrier it is launched for one phase
+// at a time: the end of a kernel is a barrier too, only a slower one.
 template <typename Layers, int Group>
 __global__ void __launch_bounds__(kThreads, 1) trainPhases(TrainingJob job, int first, int end) {
     for (int phase = first; phase < end; ++phase) {
@@ -96,7 +90,6 @@ void TrainingKernel::choose(int share) {
 void TrainingKernel::launch(TrainingJob job) const {
     int first = 0;
     int end = 2 * job.steps;
-#ifndef LABS_SIMULATOR
     if (limits_.gridBarrier) {
         void* arguments[] = {&job, &first, &end};
         checkCuda(cudaLaunchCooperativeKernel(kernel_, limits_.multiprocessors, kThreads, arguments,
@@ -104,7 +97,6 @@ void TrainingKernel::launch(TrainingJob job) const {
                   "launching the training kernel");
         return;
     }
-#endif
     for (int phase = first; phase < end; ++phase)
         kernel_<<<limits_.multiprocessors, kThreads, sharedBytes_>>>(job, phase, phase + 1);
 }
