@@ -7,6 +7,7 @@
 
 #include "features.hpp"
 #include "rewrite.hpp"
+#include "thrust.hpp"
 #include "toolchain.hpp"
 
 namespace simcc {
@@ -156,9 +157,10 @@ private:
         }
         while (true) {
             Outcome outcome = execute(command, scratch_);
+            auto headers = cudaHeadersIn(outcome.succeeded ? readFile(result) : outcome.messages);
+            if (supplyThrust(headers, command, scratch_)) continue;
             const std::size_t known = emptiedHeaders.size();
-            emptiedHeaders.merge(
-                cudaHeadersIn(outcome.succeeded ? readFile(result) : outcome.messages));
+            emptiedHeaders.merge(headers);
             if (emptiedHeaders.size() == known) return outcome;
             for (const std::string& header : emptiedHeaders) {
                 const fs::path empty = scratch_ / ("empty/" + header);
