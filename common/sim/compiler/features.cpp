@@ -15,8 +15,12 @@ struct Feature {
 };
 
 constexpr Feature kFeatures[] = {
-    {"cuBLAS", "cublas", "cublas CUBLAS_"},
-    {"cuRAND", "curand", "curand CURAND_"},
+    {"this part of cuBLAS", "cublas",
+     "cublasLt cublasXt cublasInit cublasAlloc cublasZ cublasCgem cublasStr cublasDtr cublasSsy "
+     "cublasDsy cublasSget cublasDget cublasFillMode cublasSideMode cublasDiagType"},
+    {"this part of cuRAND", "curand",
+     "curandStateM curandStateS curandDirection curandDiscrete curand_poisson CURAND_RNG_QUASI "
+     "CURAND_RNG_PSEUDO_M"},
     {"cuDNN", "cudnn", "cudnn CUDNN_"},
     {"cuFFT", "cufft", "cufft CUFFT_"},
     {"cuSPARSE", "cusparse", "cusparse"},
@@ -24,13 +28,13 @@ constexpr Feature kFeatures[] = {
     {"NCCL", "nccl", "nccl"},
     {"this part of NVTX", "nvtx3/nvtx3 nvtx3/nvToolsExtC nvToolsExtC", "nvtx NVTX"},
     {"NVRTC", "nvrtc", "nvrtc"},
-    {"Thrust", "thrust/", "thrust$"},
+    {"Thrust before `pip install nvidia-cuda-cccl` has brought its headers", "thrust/", "thrust$"},
     {"CUB", "cub/", "cub$"},
     {"libcu++", "cuda/", "cuda$"},
     {"cuComplex", "cuComplex", "cuComplex cuFloatComplex cuDoubleComplex make_cu"},
     {"cooperative groups", "cooperative_groups", "cooperative_groups$"},
-    {"tensor cores (WMMA)", "mma.h", "nvcuda$ wmma$"},
-    {"half precision", "cuda_fp cuda_bf16", "half$ half2$ __half __nv_ nv_bfloat __float2half"},
+    {"WMMA with fewer than 8 bits", "mma.h", "experimental$ bmma_sync$"},
+    {"floating point with fewer than 16 bits", "cuda_fp8 cuda_fp6 cuda_fp4", "__nv_fp __nv_cvt"},
     {"asynchronous copies to shared memory", "cuda_pipeline", "__pipeline_"},
     {"graphics interoperability", "cuda_gl_interop", "cudaGraphics"},
     {"textures and surfaces", "",

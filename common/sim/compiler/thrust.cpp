@@ -23,7 +23,8 @@ std::optional<fs::path> thrustUnder(const std::vector<fs::path>& prefixes) {
     for (const fs::path& prefix : prefixes) {
         for (const char* folder : kThrustFolders) {
             std::error_code unreadable;
-            if (fs::exists(prefix / folder / "thrust/version.h", unreadable)) return prefix / folder;
+            if (fs::exists(prefix / folder / "thrust/version.h", unreadable))
+                return prefix / folder;
         }
     }
     return std::nullopt;
@@ -66,9 +67,10 @@ bool supplyThrust(std::set<std::string>& headers, Words& command, const ScratchF
     const auto installed = findThrust(scratch);
     if (!installed) return false;
 
-    // The folder may also hold NVIDIA's other headers, which must stay out of sight.
-    const fs::path links = scratch / "thrust";
-    fs::create_directory(links);
+    // The folder may also hold NVIDIA's other headers, which must stay out of sight. Findings skip
+    // the lines of any sim/include, and give the user's.
+    const fs::path links = scratch / "sim/include";
+    fs::create_directories(links);
     for (const char* part : {"thrust", "cuda", "nv"}) {
         if (!fs::is_symlink(links / part)) {
             fs::create_directory_symlink(fs::absolute(*installed / part), links / part);

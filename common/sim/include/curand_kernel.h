@@ -27,28 +27,28 @@ using curandStatePhilox4_32_10_t = curandStatePhilox4_32_10;
         cuda_sim::Random<State>::skip(own, count);                      \
         *state = own;                                                   \
     }
-#define CUDA_SIM_GENERATOR(State)                                                                 \
-    CUDA_SIM_INLINE void curand_init(unsigned long long seed, unsigned long long subsequence,     \
-                                     unsigned long long offset, State* state) {                   \
-        State own = cuda_sim::Random<State>::start(seed);                                         \
-        cuda_sim::Random<State>::skipSubsequences(own, subsequence);                              \
-        cuda_sim::Random<State>::skip(own, offset);                                               \
-        *state = own;                                                                             \
-    }                                                                                             \
-    CUDA_SIM_SKIP(skipahead, State, skip)                                                         \
-    CUDA_SIM_SKIP(skipahead_sequence, State, skipSubsequences)                                    \
-    CUDA_SIM_DRAW(unsigned, curand, State, bits)                                                  \
-    CUDA_SIM_DRAW(float, curand_uniform, State, uniform)                                          \
-    CUDA_SIM_DRAW(double, curand_uniform_double, State, uniformDouble)                            \
-    CUDA_SIM_DRAW(float, curand_normal, State, normal)                                            \
-    CUDA_SIM_DRAW(double, curand_normal_double, State, normalDouble)                              \
-    CUDA_SIM_DRAW(float2, curand_normal2, State, normalPair)                                      \
-    CUDA_SIM_DRAW(double2, curand_normal2_double, State, normalDoublePair)                        \
-    CUDA_SIM_INLINE float curand_log_normal(State* state, float mean, float deviation) {          \
-        return expf(mean + deviation * curand_normal(state));                                     \
-    }                                                                                             \
+#define CUDA_SIM_GENERATOR(State)                                                                  \
+    CUDA_SIM_INLINE void curand_init(unsigned long long seed, unsigned long long subsequence,      \
+                                     unsigned long long offset, State* state) {                    \
+        State own = cuda_sim::Random<State>::start(seed);                                          \
+        cuda_sim::Random<State>::skipSubsequences(own, subsequence);                               \
+        cuda_sim::Random<State>::skip(own, offset);                                                \
+        *state = own;                                                                              \
+    }                                                                                              \
+    CUDA_SIM_SKIP(skipahead, State, skip)                                                          \
+    CUDA_SIM_SKIP(skipahead_sequence, State, skipSubsequences)                                     \
+    CUDA_SIM_DRAW(unsigned, curand, State, bits)                                                   \
+    CUDA_SIM_DRAW(float, curand_uniform, State, uniform)                                           \
+    CUDA_SIM_DRAW(double, curand_uniform_double, State, uniformDouble)                             \
+    CUDA_SIM_DRAW(float, curand_normal, State, normal)                                             \
+    CUDA_SIM_DRAW(double, curand_normal_double, State, normalDouble)                               \
+    CUDA_SIM_DRAW(float2, curand_normal2, State, normalPair)                                       \
+    CUDA_SIM_DRAW(double2, curand_normal2_double, State, normalDoublePair)                         \
+    CUDA_SIM_INLINE float curand_log_normal(State* state, float mean, float deviation) {           \
+        return expf(mean + deviation * curand_normal(state));                                      \
+    }                                                                                              \
     CUDA_SIM_INLINE double curand_log_normal_double(State* state, double mean, double deviation) { \
-        return exp(mean + deviation * curand_normal_double(state));                               \
+        return exp(mean + deviation * curand_normal_double(state));                                \
     }
 
 CUDA_SIM_GENERATOR(curandStateXORWOW)

@@ -11,8 +11,9 @@ namespace {
 using Contexts = Handles<cublasContext>;
 
 std::pair<const char*, const char*> nameAndText(cublasStatus_t status) {
-#define SIM_STATUS(name, text) \
-    case CUBLAS_STATUS_##name: return {"CUBLAS_STATUS_" #name, text}
+#define SIM_STATUS(name, text)                                       \
+    case CUBLAS_STATUS_##name: return { "CUBLAS_STATUS_" #name, text \
+        }
     switch (status) {
         SIM_STATUS(SUCCESS, "success");
         SIM_STATUS(NOT_INITIALIZED, "the library was not initialized");
@@ -51,10 +52,10 @@ cublasStatus_t transfer(int rows, int columns, int elementBytes, const void* fro
         return CUBLAS_STATUS_INVALID_VALUE;
     }
     const std::size_t size = elementBytes;
-    const cudaError_t error =
-        fromStride == rows && toStride == rows
-            ? cudaMemcpy(to, from, size * rows * columns, kind)
-            : cudaMemcpy2D(to, size * toStride, from, size * fromStride, size * rows, columns, kind);
+    const cudaError_t error = fromStride == rows && toStride == rows
+                                  ? cudaMemcpy(to, from, size * rows * columns, kind)
+                                  : cudaMemcpy2D(to, size * toStride, from, size * fromStride,
+                                                 size * rows, columns, kind);
     return error == cudaSuccess ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_MAPPING_ERROR;
 }
 
@@ -64,7 +65,9 @@ cublasStatus_t transfer(int rows, int columns, int elementBytes, const void* fro
 namespace blas = sim::blas;
 
 const char* cublasGetStatusName(cublasStatus_t status) { return blas::nameAndText(status).first; }
-const char* cublasGetStatusString(cublasStatus_t status) { return blas::nameAndText(status).second; }
+const char* cublasGetStatusString(cublasStatus_t status) {
+    return blas::nameAndText(status).second;
+}
 
 cublasStatus_t cublasCreate(cublasHandle_t* handle) {
     if (handle == nullptr) return CUBLAS_STATUS_INVALID_VALUE;
@@ -118,10 +121,12 @@ cublasStatus_t cublasGetMatrix(int rows, int columns, int elementBytes, const vo
     return blas::transfer(rows, columns, elementBytes, A, lda, B, ldb, cudaMemcpyDeviceToHost);
 }
 
-cublasStatus_t cublasSetVector(int n, int elementBytes, const void* x, int incx, void* y, int incy) {
+cublasStatus_t cublasSetVector(int n, int elementBytes, const void* x, int incx, void* y,
+                               int incy) {
     return cublasSetMatrix(1, n, elementBytes, x, incx, y, incy);
 }
 
-cublasStatus_t cublasGetVector(int n, int elementBytes, const void* x, int incx, void* y, int incy) {
+cublasStatus_t cublasGetVector(int n, int elementBytes, const void* x, int incx, void* y,
+                               int incy) {
     return cublasGetMatrix(1, n, elementBytes, x, incx, y, incy);
 }

@@ -59,7 +59,8 @@ void addProduct(const Call& call, double alpha, const Operand& a, const Operand&
 
 void axpy(const Call& call, int n, const void* alpha, const void* x, int incx, void* y, int incy) {
     const Operand target = call.vector("y", y, n, incy);
-    const Matrix added = scaled(call, call.readScalar("alpha", alpha), call.vector("x", x, n, incx));
+    const Matrix added =
+        scaled(call, call.readScalar("alpha", alpha), call.vector("x", x, n, incx));
     call.write(target, added + call.read(target));
 }
 

@@ -98,10 +98,11 @@ void encryptCounter(Philox& state) {
     for (unsigned round = 0; round < 10; ++round) {
         const std::uint64_t first = std::uint64_t{0xD2511F53} * words[0];
         const std::uint64_t second = std::uint64_t{0xCD9E8D57} * words[2];
-        words = {static_cast<unsigned>(second >> 32U) ^ words[1] ^ (state.key[0] + round * 0x9E3779B9),
-                 static_cast<unsigned>(second),
-                 static_cast<unsigned>(first >> 32U) ^ words[3] ^ (state.key[1] + round * 0xBB67AE85),
-                 static_cast<unsigned>(first)};
+        words = {
+            static_cast<unsigned>(second >> 32U) ^ words[1] ^ (state.key[0] + round * 0x9E3779B9),
+            static_cast<unsigned>(second),
+            static_cast<unsigned>(first >> 32U) ^ words[3] ^ (state.key[1] + round * 0xBB67AE85),
+            static_cast<unsigned>(first)};
     }
     std::copy(words.begin(), words.end(), state.output);
 }

@@ -198,24 +198,24 @@ CUDA_SIM_OPERATORS(CUDA_SIM_TWO, __hadd2, __hsub2, __hmul2, __h2div, __hneg2, CU
 // ---- Shuffles and atomics, on the bits
 
 #ifdef __CUDACC__
-#define CUDA_SIM_SHUFFLE(Type, Word, name)                                                        \
-    CUDA_SIM_INLINE Type name(unsigned mask, Type value, int operand, int width = warpSize) {     \
-        const unsigned bits = __builtin_bit_cast(Word, value);                                    \
-        return __builtin_bit_cast(Type, static_cast<Word>(name(mask, bits, operand, width)));     \
+#define CUDA_SIM_SHUFFLE(Type, Word, name)                                                    \
+    CUDA_SIM_INLINE Type name(unsigned mask, Type value, int operand, int width = warpSize) { \
+        const unsigned bits = __builtin_bit_cast(Word, value);                                \
+        return __builtin_bit_cast(Type, static_cast<Word>(name(mask, bits, operand, width))); \
     }
-#define CUDA_SIM_BETWEEN_THREADS(Type, Word)                                                      \
-    CUDA_SIM_SHUFFLE(Type, Word, __shfl_sync)                                                     \
-    CUDA_SIM_SHUFFLE(Type, Word, __shfl_up_sync)                                                  \
-    CUDA_SIM_SHUFFLE(Type, Word, __shfl_down_sync)                                                \
-    CUDA_SIM_SHUFFLE(Type, Word, __shfl_xor_sync)                                                 \
-    CUDA_SIM_INLINE Type atomicAdd(Type* address, Type value) {                                   \
-        for (Word guess = 0;;) {                                                                  \
-            const Type old = __builtin_bit_cast(Type, guess);                                     \
-            const Word sum = __builtin_bit_cast(Word, old + value);                               \
-            const Word found = atomicCAS(reinterpret_cast<Word*>(address), guess, sum);           \
-            if (found == guess) return old;                                                       \
-            guess = found;                                                                        \
-        }                                                                                         \
+#define CUDA_SIM_BETWEEN_THREADS(Type, Word)                                            \
+    CUDA_SIM_SHUFFLE(Type, Word, __shfl_sync)                                           \
+    CUDA_SIM_SHUFFLE(Type, Word, __shfl_up_sync)                                        \
+    CUDA_SIM_SHUFFLE(Type, Word, __shfl_down_sync)                                      \
+    CUDA_SIM_SHUFFLE(Type, Word, __shfl_xor_sync)                                       \
+    CUDA_SIM_INLINE Type atomicAdd(Type* address, Type value) {                         \
+        for (Word guess = 0;;) {                                                        \
+            const Type old = __builtin_bit_cast(Type, guess);                           \
+            const Word sum = __builtin_bit_cast(Word, old + value);                     \
+            const Word found = atomicCAS(reinterpret_cast<Word*>(address), guess, sum); \
+            if (found == guess) return old;                                             \
+            guess = found;                                                              \
+        }                                                                               \
     }
 CUDA_SIM_BETWEEN_THREADS(CUDA_SIM_ONE, unsigned short)
 CUDA_SIM_BETWEEN_THREADS(CUDA_SIM_TWO, unsigned)

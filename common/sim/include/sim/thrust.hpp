@@ -18,37 +18,55 @@
 #undef THRUST_DEVICE_SYSTEM
 #define THRUST_DEVICE_SYSTEM THRUST_DEVICE_SYSTEM_OMP
 #include <thrust/detail/config.h>
+#undef _CCCL_HAS_CTK  // nor our headers for the CUDA Toolkit's
+#define _CCCL_HAS_CTK() 0
 #undef __THRUST_DEVICE_SYSTEM_ROOT
 #define __THRUST_DEVICE_SYSTEM_ROOT __THRUST_HOST_SYSTEM_ROOT
 
 #include <thrust/system/omp/detail/execution_policy.h>
+#if __has_include(<thrust/system/omp/detail/par.h>)
+#include <thrust/system/omp/detail/par.h>
+#endif
 
 // ---- Work
 
+THRUST_NAMESPACE_BEGIN
+
+// thrust::cuda::par.on(stream). Each call waits for the device, so its stream changes nothing.
+namespace cuda {
+struct OnAnyStream : omp::execution_policy<OnAnyStream> {
+    OnAnyStream on(cudaStream_t /*stream*/) const { return {}; }
+};
+inline constexpr OnAnyStream par{};
+inline constexpr OnAnyStream par_nosync{};
+}  // namespace cuda
+
 // Thrust calls derived_cast on the way into each algorithm, and for each element that the host asks
 // for. A default argument lives until the end of the calling statement.
-THRUST_NAMESPACE_BEGIN
 namespace detail {
-
-template <typename Policy>
-Policy& derived_cast(omp::execution_policy<Policy>& policy, cuda_sim::ThrustCall&& = {}) {
-    return static_cast<Policy&>(policy);
-}
-
-template <typename Policy>
-const Policy& derived_cast(const omp::execution_policy<Policy>& policy,
-                           cuda_sim::ThrustCall&& = {}) {
-    return static_cast<const Policy&>(policy);
-}
-
+#define CUDA_SIM_ON_DEVICE(Policy)                                   \
+    inline Policy& derived_cast(execution_policy_base<Policy>& base, \
+                                cuda_sim::ThrustCall&& = {}) {       \
+        return static_cast<Policy&>(base);                           \
+    }
+CUDA_SIM_ON_DEVICE(omp::tag)                    // of a device_vector or a device_ptr
+CUDA_SIM_ON_DEVICE(system::omp::detail::par_t)  // thrust::device
+CUDA_SIM_ON_DEVICE(cuda::OnAnyStream)
+#undef CUDA_SIM_ON_DEVICE
 }  // namespace detail
+
+// A copy between the host and the device is the device's work.
+namespace system::omp::detail {
+inline tag& select_system(tag& device, cpp::tag& /*host*/) { return device; }
+inline tag& select_system(cpp::tag& /*host*/, tag& device) { return device; }
+}  // namespace system::omp::detail
+
 THRUST_NAMESPACE_END
 
 // ---- Memory
 
-#if __has_include(<thrust/system/omp/detail/par.h>)
-#include <thrust/system/omp/detail/par.h>
-#endif
+#include <thrust/detail/vector_base.h>
+#include <thrust/mr/allocator.h>
 #include <thrust/mr/fancy_pointer_resource.h>
 #include <thrust/system/omp/pointer.h>
 
@@ -86,22 +104,22 @@ using universal_memory_resource =
     mr::fancy_pointer_resource<detail::CudaMemory<true>, universal_pointer<void>>;
 using universal_host_pinned_memory_resource = universal_memory_resource;
 
+template <typename Value>
+using universal_allocator = mr::stateless_resource_allocator<Value, universal_memory_resource>;
+template <typename Value>
+using universal_host_pinned_allocator = universal_allocator<Value>;
+template <typename Value, typename Allocator = universal_allocator<Value>>
+using universal_vector = thrust::detail::vector_base<Value, Allocator>;
+template <typename Value>
+using universal_host_pinned_vector = universal_vector<Value>;
+
 }  // namespace system::omp
-
-// ---- thrust::cuda::par.on(stream). Each call waits for the device, so its stream changes nothing.
-
-namespace cuda {
-
-struct OnAnyStream : omp::execution_policy<OnAnyStream> {
-    OnAnyStream on(cudaStream_t /*stream*/) const { return {}; }
-};
-inline constexpr OnAnyStream par{};
-inline constexpr OnAnyStream par_nosync{};
-
-}  // namespace cuda
 THRUST_NAMESPACE_END
 
+// With nvcc, device_vector.h brings these along.
 #include <thrust/execution_policy.h>
+#include <thrust/iterator/constant_iterator.h>
+#include <thrust/system_error.h>
 
 #pragma pop_macro("__CUDACC__")
 #pragma pop_macro("__NVCC__")

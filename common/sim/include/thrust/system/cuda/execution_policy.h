@@ -1,0 +1,2 @@
+// The real one needs nvcc. <sim/thrust.hpp> has thrust::cuda::par.
+#pragma once
