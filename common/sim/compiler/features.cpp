@@ -15,10 +15,14 @@ struct Feature {
 };
 
 constexpr Feature kFeatures[] = {
-    {"this part of cuBLAS", "cublas",
-     "cublasLt cublasXt cublasInit cublasAlloc cublasZ cublasCgem cublasStr cublasDtr cublasSsy "
-     "cublasDsy cublasSget cublasDget cublasFillMode cublasSideMode cublasDiagType"},
-    {"this part of cuRAND", "curand",
+    {"cuBLASLt and cuBLAS's other headers", "cublas", "cublasLt cublasXt cublasInit cublasAlloc"},
+    {"this part of cuBLAS", "",
+     "cublasZ cublasCa cublasCc cublasCd cublasCg cublasCh cublasCs cublasCt cublasIc cublasIz "
+     "cublasScn cublasDz cublasSs cublasDs cublasStr cublasDtr cublasSr "
+     "cublasDr cublasSgb cublasDgb cublasSget cublasDget cublasSgemmEx cublasSgemmB cublasDgemmB "
+     "cublasHgemmB cublasGemmB cublasFillMode cublasSideMode cublasDiagType CUBLAS_GEMM_ALGO"},
+    {"the Mersenne Twister of cuRAND", "curand_mtgp", "curandMakeMTGP mtgp32"},
+    {"this part of cuRAND", "",
      "curandStateM curandStateS curandDirection curandDiscrete curand_poisson CURAND_RNG_QUASI "
      "CURAND_RNG_PSEUDO_M"},
     {"cuDNN", "cudnn", "cudnn CUDNN_"},
@@ -33,7 +37,7 @@ constexpr Feature kFeatures[] = {
     {"libcu++", "cuda/", "cuda$"},
     {"cuComplex", "cuComplex", "cuComplex cuFloatComplex cuDoubleComplex make_cu"},
     {"cooperative groups", "cooperative_groups", "cooperative_groups$"},
-    {"WMMA with fewer than 8 bits", "mma.h", "experimental$ bmma_sync$"},
+    {"WMMA with single bits", "", "bmma_sync$"},
     {"floating point with fewer than 16 bits", "cuda_fp8 cuda_fp6 cuda_fp4", "__nv_fp __nv_cvt"},
     {"asynchronous copies to shared memory", "cuda_pipeline", "__pipeline_"},
     {"graphics interoperability", "cuda_gl_interop", "cudaGraphics"},
@@ -66,7 +70,7 @@ constexpr Feature kFeatures[] = {
     {"",
      "device_functions device_types device_atomic cuda_device_runtime_api "
      "math_functions vector_functions "
-     "host_defines builtin_types common_functions sm_ crt/",
+     "curand_ host_defines builtin_types common_functions sm_ crt/",
      ""},
 };
 

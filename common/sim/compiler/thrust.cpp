@@ -55,9 +55,9 @@ std::optional<fs::path> findThrust(const ScratchFolder& scratch) {
 
 }  // namespace
 
-bool supplyThrust(std::set<std::string>& headers, Words& command, const ScratchFolder& scratch) {
+bool supplyThrust(std::set<std::string>& headers, Words& flags, const ScratchFolder& scratch) {
     const auto isThrusts = [](const std::string& header) { return header.starts_with("thrust/"); };
-    if (std::ranges::count(command, kThrustAdapter) != 0) {
+    if (std::ranges::count(flags, kThrustAdapter) != 0) {
         std::erase_if(headers, [&](const std::string& header) {
             return isThrusts(header) || header.starts_with("cuda/");
         });
@@ -76,7 +76,7 @@ bool supplyThrust(std::set<std::string>& headers, Words& command, const ScratchF
             fs::create_directory_symlink(fs::absolute(*installed / part), links / part);
         }
     }
-    command += {"-isystem", links, "-include", kThrustAdapter};
+    flags += {"-isystem", links, "-include", kThrustAdapter};
     return true;
 }
 

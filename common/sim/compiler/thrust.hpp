@@ -8,9 +8,9 @@
 
 namespace simcc {
 
-// `headers` are those of CUDA that a run of the preprocessor's `command` has asked for. If Thrust
-// is installed, its own are taken out of the set. Returns true when it has changed the command,
-// which must then run again.
-bool supplyThrust(std::set<std::string>& headers, Words& command, const ScratchFolder& scratch);
+// `headers` are those of CUDA that the preprocessor has asked for. If Thrust is installed, its own
+// are taken out of the set. Returns true when it has added to `flags`, and the preprocessor must
+// run again with them.
+bool supplyThrust(std::set<std::string>& headers, Words& flags, const ScratchFolder& scratch);
 
 }  // namespace simcc

@@ -10,6 +10,9 @@
 #include <limits.h>
 #include <math.h>
 
+#include <limits>
+#include <type_traits>
+
 #include "../cuda_runtime.h"
 #include "float16.hpp"
 
@@ -39,6 +42,14 @@ struct CUDA_SIM_ONE {
 
     CUDA_SIM_INLINE operator float() const { return cuda_sim::widen(__x, CUDA_SIM_FORMAT); }
     CUDA_SIM_INLINE operator CUDA_SIM_RAW() const { return {__x}; }
+
+    // A cast to an integer saturates.
+    template <typename Integer, typename Limits = std::numeric_limits<Integer>,
+              typename = std::enable_if_t<std::is_integral_v<Integer> && sizeof(Integer) <= 4 &&
+                                          !std::is_same_v<Integer, bool>>>
+    CUDA_SIM_INLINE explicit operator Integer() const {
+        return cuda_sim::toInteger(*this, cuda_sim::Rounding::rz, Limits::min(), Limits::max());
+    }
 
     unsigned short __x;
 };
