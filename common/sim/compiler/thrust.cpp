@@ -59,7 +59,7 @@ bool supplyThrust(std::set<std::string>& headers, Words& flags, const ScratchFol
     const auto isThrusts = [](const std::string& header) { return header.starts_with("thrust/"); };
     if (std::ranges::count(flags, kThrustAdapter) != 0) {
         std::erase_if(headers, [&](const std::string& header) {
-            return isThrusts(header) || header.starts_with("cuda/");
+            return isThrusts(header) || header.starts_with("cuda/") || header.starts_with("nv/");
         });
         return false;
     }
