@@ -15,6 +15,7 @@ dependencies:
   - zlib
   - libboost-devel
   - catch2
+  - cccl
   - bubblewrap
   - python >=3.11
   - h5py

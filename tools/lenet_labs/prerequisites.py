@@ -23,7 +23,7 @@ SYSTEM_PYTHON = "/usr/bin/python3"  # the one that apt installs libraries for
 class Need(NamedTuple):
     package: str  # its name in Debian and Ubuntu
     kind: Literal["program", "header", "library", "module"]
-    name: str  # for a module, several with spaces between if any one will do
+    name: str  # for a module or a header, several with spaces between if any one will do
 
     def is_met(self) -> bool:
         match self.kind:
@@ -32,7 +32,8 @@ class Need(NamedTuple):
             case "module":
                 return any(map(importlib.util.find_spec, self.name.split()))
             case "header":
-                return any((prefix / "include" / self.name).exists() for prefix in prefixes())
+                places = itertools.product(prefixes(), self.name.split())
+                return any((prefix / "include" / name).exists() for prefix, name in places)
             case "library":
                 return any(has_library(prefix, self.name) for prefix in prefixes())
 
@@ -67,6 +68,7 @@ FOR_COMMAND = {
 }
 EVERYDAY = [*BUILDING, TOML, *sorted({need for each in FOR_COMMAND.values() for need in each})]
 FOR_COMMAND["test"] = [*EVERYDAY, Need("catch2", "header", "catch2"), *_modules("pytest"), SANDBOX]
+FOR_COMMAND["test"] += [Need("libthrust-dev", "header", "thrust cccl/thrust")]
 
 
 def prefixes() -> list[Path]:

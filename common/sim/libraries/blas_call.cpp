@@ -38,7 +38,7 @@ void Call::requireAtLeast(const char* parameter, int value, int lowest) const {
     if (value >= lowest) return;
     std::fprintf(stderr, "%s does nothing: `%s` is %d, and must be at least %d.\n", call_.name(),
                  parameter, value, lowest);
-    throw CUBLAS_STATUS_INVALID_VALUE;
+    throw Failure{CUBLAS_STATUS_INVALID_VALUE};
 }
 
 void Call::requireNonZero(const char* parameter, int value) const {
@@ -51,7 +51,7 @@ Operand Call::vector(const char* name, const void* data, int length, int increme
 
 Operand Call::matrix(const char* name, cudaDataType type, const void* data, int rows, int columns,
                      const char* strideName, int stride, cublasOperation_t operation) const {
-    if (operation > CUBLAS_OP_C) throw CUBLAS_STATUS_INVALID_VALUE;
+    if (operation > CUBLAS_OP_C) throw Failure{CUBLAS_STATUS_INVALID_VALUE};
     if (operation != CUBLAS_OP_N) std::swap(rows, columns);
     requireAtLeast(strideName, stride, std::max(rows, 1));
     return {name, type, data, rows, columns, stride, operation != CUBLAS_OP_N};
@@ -64,7 +64,8 @@ void Call::require(const Operand& operand, Use use) const {
         bytesOf(operand.type) * operand.rows * (isPadded ? 1 : operand.columns);
     for (int piece = 0; piece < (isPadded ? operand.columns : 1); ++piece) {
         const void* start = operand.movedBy(startOfColumn(operand, piece)).data;
-        if (!call_.uses(start, bytes, use, operand.name)) throw CUBLAS_STATUS_EXECUTION_FAILED;
+        if (!call_.uses(start, bytes, use, operand.name))
+            throw Failure{CUBLAS_STATUS_EXECUTION_FAILED};
     }
 }
 
@@ -86,11 +87,11 @@ void Call::write(const Operand& operand, const Matrix& values) const {
 }
 
 void Call::requireScalar(const char* name, const void* scalar, cudaDataType type, Use use) const {
-    if (scalar == nullptr) throw CUBLAS_STATUS_INVALID_VALUE;
+    if (scalar == nullptr) throw Failure{CUBLAS_STATUS_INVALID_VALUE};
     const bool isSafe = handle_.pointerMode == CUBLAS_POINTER_MODE_HOST
                             ? call_.usesOnHost(scalar, bytesOf(type), name)
                             : call_.uses(scalar, bytesOf(type), use, name);
-    if (!isSafe) throw CUBLAS_STATUS_EXECUTION_FAILED;
+    if (!isSafe) throw Failure{CUBLAS_STATUS_EXECUTION_FAILED};
 }
 
 double Call::readScalar(const char* name, const void* scalar) const {

@@ -42,7 +42,11 @@ struct Operand {
     Operand movedBy(long long elements) const;
 };
 
-// Its functions throw the cublasStatus_t with which the routine fails.
+struct Failure {
+    cublasStatus_t status;
+};
+
+// Its functions throw a Failure when the routine cannot go on.
 class Call {
 public:
     Call(const char* name, const cublasContext& handle, cudaDataType scalarType)
@@ -82,8 +86,8 @@ cublasStatus_t run(const char* name, cublasHandle_t handle, cudaDataType scalarT
     try {
         routine(Call(name, *handle, scalarType), arguments...);
         return CUBLAS_STATUS_SUCCESS;
-    } catch (cublasStatus_t status) {
-        return status;
+    } catch (const Failure& failure) {
+        return failure.status;
     }
 }
 

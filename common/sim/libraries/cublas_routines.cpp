@@ -143,7 +143,7 @@ void geam(const Call& call, cudaDataType type, cublasOperation_t transa, cublasO
     const Operand c = call.matrix("C", type, C, m, n, "ldc", ldc);
     for (const Operand& term : {a, b}) {  // in place, each cell must stay where it is
         if (term.data == C && (term.isTransposed || term.stride != ldc)) {
-            throw CUBLAS_STATUS_INVALID_VALUE;
+            throw Failure{CUBLAS_STATUS_INVALID_VALUE};
         }
     }
     const Matrix first = scaled(call, call.readScalar("alpha", alpha), a);
