@@ -14,6 +14,7 @@ dependencies:
   - nlohmann_json
   - zlib
   - catch2
+  - cccl
   - bubblewrap
   - python >=3.11
   - h5py

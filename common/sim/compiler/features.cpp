@@ -15,8 +15,16 @@ struct Feature {
 };
 
 constexpr Feature kFeatures[] = {
-    {"cuBLAS", "cublas", "cublas CUBLAS_"},
-    {"cuRAND", "curand", "curand CURAND_"},
+    {"cuBLASLt and cuBLAS's other headers", "cublas", "cublasLt cublasXt cublasInit cublasAlloc"},
+    {"this part of cuBLAS", "",
+     "cublasZ cublasCa cublasCc cublasCd cublasCg cublasCh cublasCs cublasCt cublasIc cublasIz "
+     "cublasScn cublasDz cublasSs cublasDs cublasStr cublasDtr cublasSr "
+     "cublasDr cublasSgb cublasDgb cublasSget cublasDget cublasSgemmEx cublasSgemmB cublasDgemmB "
+     "cublasHgemmB cublasGemmB cublasFillMode cublasSideMode cublasDiagType CUBLAS_GEMM_ALGO"},
+    {"the Mersenne Twister of cuRAND", "curand_mtgp", "curandMakeMTGP mtgp32"},
+    {"this part of cuRAND", "",
+     "curandStateM curandStateS curandDirection curandDiscrete curand_poisson CURAND_RNG_QUASI "
+     "CURAND_RNG_PSEUDO_M"},
     {"cuDNN", "cudnn", "cudnn CUDNN_"},
     {"cuFFT", "cufft", "cufft CUFFT_"},
     {"cuSPARSE", "cusparse", "cusparse"},
@@ -24,14 +32,14 @@ constexpr Feature kFeatures[] = {
     {"NCCL", "nccl", "nccl"},
     {"this part of NVTX", "nvtx3/nvtx3 nvtx3/nvToolsExtC nvToolsExtC", "nvtx NVTX"},
     {"NVRTC", "nvrtc", "nvrtc"},
-    {"Thrust", "thrust/", "thrust$"},
+    {"Thrust before `pip install nvidia-cuda-cccl` has brought its headers", "thrust/", "thrust$"},
     {"CUB", "cub/", "cub$"},
     {"this part of libcu++", "cuda/", "cuda$"},
     {"this part of cooperative groups", "",
      "this_cluster$ cluster_group$ this_multi_grid$ multi_grid_group$ reduce_update_async$ "
      "reduce_store_async$ inclusive_scan_update$ exclusive_scan_update$"},
-    {"tensor cores (WMMA)", "mma.h", "nvcuda$ wmma$"},
-    {"half precision", "cuda_fp cuda_bf16", "half$ half2$ __half __nv_ nv_bfloat __float2half"},
+    {"WMMA with single bits", "", "bmma_sync$"},
+    {"floating point with fewer than 16 bits", "cuda_fp8 cuda_fp6 cuda_fp4", "__nv_fp __nv_cvt"},
     {"graphics interoperability", "cuda_gl_interop", "cudaGraphics"},
     {"textures and surfaces", "",
      "texture$ tex1D tex2D tex3D surf1D surf2D surf3D cudaTexture cudaSurface cudaArray "
@@ -59,7 +67,7 @@ constexpr Feature kFeatures[] = {
     {"",
      "device_functions device_types device_atomic cuda_device_runtime_api "
      "math_functions vector_functions "
-     "host_defines builtin_types common_functions sm_ crt/",
+     "curand_ host_defines builtin_types common_functions sm_ crt/",
      ""},
 };
 
