@@ -12,7 +12,7 @@ from pathlib import Path
 from lenet_labs import catalogue, files, paths, prerequisites, table
 from lenet_labs.answers import Part
 from lenet_labs.catalogue import Exercise
-from lenet_labs.compiler_output import CompileError, errors_in
+from lenet_labs.compiler_output import CompileError, errors_in, warnings_in
 from lenet_labs.errors import UserError
 
 PATIENCE_SECONDS = 120
@@ -49,6 +49,11 @@ class Compiler:
         if errors := errors_in(said, answer[0].path, [part.path for part in answer[1:]]):
             return errors
         raise UserError(f"the compiler failed on {exercise.name}: {said[-500:].strip() or status}")
+
+    def warnings(self, answer: list[Part], output: Path) -> list[CompileError]:
+        """What compile() was warned of when it made `output`."""
+        with output.with_suffix(".log").open("rb") as log:
+            return warnings_in(log.read(MAX_OUTPUT).decode(errors="replace"), answer[0].path)
 
     def _readable(self, part: Part) -> bytes:
         """As UTF-8, however it was saved, and telling the compiler where it really is."""

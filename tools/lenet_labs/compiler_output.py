@@ -1,8 +1,9 @@
-"""Picks the errors out of a compiler's output, each with the student's own line."""
+"""Picks the errors and warnings out of a compiler's output, each with the student's own line."""
 
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 MAX_ERRORS = 10
 MAX_MESSAGE = 300
@@ -11,6 +12,11 @@ MAX_MESSAGE = 300
 _ERROR = re.compile(
     r"(?:(?P<file>[^/]*?)[:(](?P<line>\d+)(?:\)|:\d+)?: |^ptxas )"
     r"(?:fatal |catastrophic )?[Ee]rror(?: #[\w-]+| +)?: (?P<message>.*)"
+)
+# The same with the file's whole path, and for warnings too. The linker knows no line.
+_PLACED = re.compile(
+    r"(?P<file>\S.*?)(?:[:(](?P<line>\d+)(?:\)|:\d+)?)?: "
+    r"(?:fatal |catastrophic )?(?P<severity>error|warning)(?: #[\w-]+)?: (?P<message>.*)"
 )
 
 
@@ -31,7 +37,7 @@ def errors_in(output: str, source: Path, headers: list[Path]) -> list[CompileErr
 
     errors: list[CompileError] = []
     for i, line in enumerate(lines):
-        if "rror" not in line or not (found := _ERROR.search(line)):
+        if "rror" not in line or line.startswith(" ") or not (found := _ERROR.search(line)):
             continue
         message = found["message"]
         if any(found["file"] == header.name for header in headers):
@@ -43,3 +49,21 @@ def errors_in(output: str, source: Path, headers: list[Path]) -> list[CompileErr
         if len(errors) == MAX_ERRORS:
             break
     return errors
+
+
+def placed(output: str, severity: str) -> list[dict[str, Any]]:
+    """The file, line and message of each error or each warning. An unknown line is 0."""
+    found = (_PLACED.match(line[: 10 * MAX_MESSAGE]) for line in output.splitlines())
+    return [
+        {"file": each["file"], "line": int(each["line"] or 0), "message": each["message"]}
+        for each in found
+        if each and each["severity"] == severity and each["file"] != "collect2"
+    ][:MAX_ERRORS]
+
+
+def warnings_in(output: str, source: Path) -> list[CompileError]:
+    return [
+        CompileError(warning["line"], warning["message"][:MAX_MESSAGE])
+        for warning in placed(output, "warning")
+        if Path(warning["file"]).name == source.name
+    ]

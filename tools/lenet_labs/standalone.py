@@ -11,11 +11,12 @@ import re
 import resource
 import signal
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-from lenet_labs import backends, files, gpu, kit, terminal
+from lenet_labs import backends, compiler_output, files, gpu, kit, terminal
 from lenet_labs.errors import BAD_CALL, SUCCESS, WORK_IS_WRONG, UserError
 
 FORMAT = 1
@@ -45,10 +46,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("sources", type=Path, nargs="+", metavar="FILE.cu", help="the program's source files")
     add("--backend", choices=backends.NAMES, default="sim", help="cuda runs it on the GPU instead")
-    add("--checked", action="store_true", help=argparse.SUPPRESS)  # as for a lab; always so here
+    add("--checked", action="store_true", help=argparse.SUPPRESS)  # as for a lab; the default here
+    add("--unchecked", action="store_true", help="run at full speed, and look for no faults")
     add("--json", type=Path, metavar="FILE", help="also write the findings and the profile here")
     add("-D", dest="macros", action="append", default=[], metavar="NAME[=VALUE]")
     add("-I", dest="includes", action="append", default=[], metavar="DIR")
+    add("-l", dest="libraries", action="append", default=[], metavar="LIB", help="link a library")
 
     add = parser.add_argument_group("limits").add_argument
     add(
@@ -83,6 +86,8 @@ def parse_arguments(parser: argparse.ArgumentParser, words: list[str]) -> argpar
 def run(args: argparse.Namespace) -> int:
     for source in args.sources:
         _check_source(source)
+    if args.unchecked and (args.checked or args.profile or args.time_limit):
+        raise UserError("--unchecked cannot go with --checked, --profile or --time-limit")
     if args.json:
         if any(args.json.resolve() == source.resolve() for source in args.sources):
             raise UserError(f"{args.json}: --json would overwrite the program's source")
@@ -107,6 +112,7 @@ def _compiler_arguments(args: argparse.Namespace, program: Path) -> list[str]:
         *(f"-D{macro}" for macro in args.macros),
         *(f"-I{folder}" for folder in args.includes),
         *(f"./{source}" if str(source).startswith("-") else str(source) for source in args.sources),
+        *(f"-l{library}" for library in args.libraries),
         "-o",
         str(program),
     ]
@@ -116,6 +122,17 @@ def _report(status: str, **more: object) -> dict[str, Any]:
     return {"format": FORMAT, "findings": [], **more, "status": status}
 
 
+def _build(command: list[str]) -> tuple[int, dict[str, object]]:
+    """Returns the compiler's status, and what it said as fields of the report."""
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+    said = done.stdout.decode(errors="replace")
+    sys.stderr.write(said)
+    return done.returncode, {
+        "compile_errors": compiler_output.placed(said, "error"),
+        "compile_warnings": compiler_output.placed(said, "warning"),
+    }
+
+
 def _run_on_gpu(args: argparse.Namespace, program: Path) -> dict[str, Any]:
     if args.profile:
         raise UserError("--profile needs the simulator; on a GPU, use NVIDIA's ncu")
@@ -123,45 +140,45 @@ def _run_on_gpu(args: argparse.Namespace, program: Path) -> dict[str, Any]:
     if not (nvcc and gpu.card()):
         missing = "a GPU" if nvcc else "nvcc, from the CUDA Toolkit"
         raise UserError(f"--backend cuda needs {missing}; without it, the simulator runs the file")
-    command = [nvcc, "-O2", "-lineinfo", "-arch=native", *_compiler_arguments(args, program)]
-    if subprocess.run(command, check=False).returncode != 0:
-        return _report("build-error")
+    command = [str(nvcc), "-O2", "-lineinfo", "-arch=native", "--extended-lambda"]
+    built, said = _build([*command, *_compiler_arguments(args, program)])
+    if built != 0:
+        return _report("build-error", **said)
     terminal.note(f"Back end: cuda, on {gpu.name()}. Nothing is checked there.")
     exit_status = _execute(program, args.program_arguments, {})
-    return _report("pass" if exit_status == 0 else "fail", exit_status=exit_status)
+    return _report("pass" if exit_status == 0 else "fail", **said, exit_status=exit_status)
 
 
 def _run_simulated(args: argparse.Namespace, program: Path) -> dict[str, Any]:
     simcc = kit.folder("sim", ["simcc", "sim"]) / "bin" / "simcc"
-    mode = "profiled" if args.profile else "checked"
-    command = [str(simcc), "--mode", mode, *_compiler_arguments(args, program)]
-    built = subprocess.run(command, check=False).returncode
+    mode = "plain" if args.unchecked else "profiled" if args.profile else "checked"
+    built, said = _build([str(simcc), "--mode", mode, *_compiler_arguments(args, program)])
     if built == SIMCC_DOES_NOT_BUILD:
-        return _report("build-error")
+        return _report("build-error", **said)
     if built == SIMCC_UNSUPPORTED:
-        return _report("unsupported")
+        return _report("unsupported", **said)
     if built != 0:
         raise UserError(f"{args.sources[0]}: the simulator cannot build this program")
-    if any(b"__CUDA_ARCH__" in source.read_bytes() for source in args.sources):
-        terminal.note(
-            "The simulator does not define __CUDA_ARCH__: kernels take the host's branch."
-        )
 
-    terminal.note(f"Back end: sim, the CPU simulator, {mode} (its times are not a GPU's)")
+    manner = "unchecked" if args.unchecked else mode
+    terminal.note(f"Back end: sim, the CPU simulator, {manner} (its times are not a GPU's)")
     findings_file = program.with_name("findings.json")
     exit_status = _execute(program, args.program_arguments, _settings(args, findings_file))
-    if not findings_file.exists():
+    if not (args.unchecked or findings_file.exists()):
         raise UserError(
             f"{args.sources[0]}: the run ended without a verdict (status {exit_status})"
         )
 
-    found = files.read_json(findings_file)
+    found: dict[str, Any] = {"findings": []} if args.unchecked else files.read_json(findings_file)
     has_errors = any(finding["severity"] == "error" for finding in found["findings"])
-    if not found["findings"]:
+    if not (found["findings"] or args.unchecked):
         terminal.note("No findings.")
-    if exit_status != 0 and not has_errors:
+    if exit_status < 0 and args.unchecked:
+        cause = signal.strsignal(-exit_status)
+        terminal.note(f"The program was stopped ({cause}). To see where, leave out --unchecked.")
+    elif exit_status != 0 and not has_errors:
         terminal.note(f"The program itself ended with status {exit_status}.")
-    return _report("pass" if exit_status == 0 else "fail", **found, exit_status=exit_status)
+    return _report("pass" if exit_status == 0 else "fail", **found, **said, exit_status=exit_status)
 
 
 def _settings(args: argparse.Namespace, findings_file: Path) -> dict[str, str]:

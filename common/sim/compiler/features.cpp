@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "declarations.hpp"
+#include "text.hpp"
+
 namespace simcc {
 namespace {
 
@@ -66,18 +69,6 @@ constexpr Feature kFeatures[] = {
      ""},
 };
 
-bool matchesAny(std::string_view text, std::string_view patterns) {
-    while (!patterns.empty()) {
-        const std::string_view pattern = patterns.substr(0, patterns.find(' '));
-        const bool whole = pattern.ends_with('$');
-        if (whole ? text == pattern.substr(0, pattern.size() - 1) : text.starts_with(pattern)) {
-            return true;
-        }
-        patterns.remove_prefix(std::min(pattern.size() + 1, patterns.size()));
-    }
-    return false;
-}
-
 // A program's own `texture` or `cudaArrayAdd` is not to blame for an error elsewhere.
 bool isBlamed(std::string_view word, std::string_view errors) {
     const auto says = [&](const std::string& text) {
@@ -85,13 +76,52 @@ bool isBlamed(std::string_view word, std::string_view errors) {
     };
     if (word.find("asm") != std::string_view::npos) return says("asm") || says("Assembler");
     if (word == "__cluster_dims__") return true;
-    return says(fmt::format("'{}'", word)) || says(fmt::format("\u2018{}\u2019", word));
+    return says(fmt::format("'{}'", word));
 }
 
 bool isIncluded(const Feature& feature, const std::set<std::string>& headers) {
     return feature.headers.empty() || std::ranges::any_of(headers, [&](const std::string& header) {
                return matchesAny(header, feature.headers);
            });
+}
+
+const Feature* blamedFeature(const Tokens& tokens, std::size_t index, std::string_view errors,
+                             const std::set<std::string>& emptiedHeaders) {
+    if (tokens.at(index).inSystemHeader || !tokens.isWord(index)) return nullptr;
+    const auto* const found = std::ranges::find_if(kFeatures, [&](const Feature& feature) {
+        return matchesAny(tokens[index], feature.words) && isIncluded(feature, emptiedHeaders) &&
+               isBlamed(tokens[index], errors);
+    });
+    return found == std::end(kFeatures) ? nullptr : found;
+}
+
+constexpr std::string_view kOtherCudaHeaders =
+    "channel_descriptor.h cudaEGL.h cudaGL.h cudaProfiler.h cudaTypedefs.h cuda_awbarrier cuda_egl "
+    "cuda_occupancy.h cuda_surface_types.h cuda_texture_types.h cuda_vdpau cufile.h cupti "
+    "driver_functions.h library_types.h npp nv/ nvfunctional nvjpeg nvml.h surface_types.h "
+    "surface_indirect texture_types.h texture_indirect texture_fetch";
+
+// How the rest of CUDA's names start. Students call their own kernels cudaSomething too.
+constexpr std::string_view kCudaNames =
+    "cudaArray cudaCtx cudaDevAttr cudaDevice cudaDriver cudaError cudaEvent cudaExternal cudaFunc "
+    "cudaGet cudaHost cudaImport cudaKernel cudaLaunch cudaLibrary cudaLimit cudaLogs cudaMalloc "
+    "cudaMemAccess cudaMemAlloc cudaMemAttach cudaMemPool cudaMemPrefetch cudaMemRange cudaMemcpy2D "
+    "cudaMemcpy3D cudaMemcpyBatch cudaMemset cudaOccupancy cudaSet cudaStream cudaThread "
+    "cudaUserObject cublas curand CUBLAS_ CURAND_ CUDART_ CU_ __ npp Npp nvjpeg nvml thrust:: cooperative_groups:: "
+    "nvcuda::";
+
+// A program's own function that is out of sight, or a kernel, is no name of CUDA's.
+bool isUsersOwn(const Tokens& tokens, const Outline& outline, std::string_view name) {
+    for (std::size_t index = 0; index < tokens.size(); ++index) {
+        if (tokens[index] == name && isTriple(tokens, index + 1, "<")) return true;
+    }
+    return !outline.named(name).empty();
+}
+
+Message refusal(const Token& token, std::string_view what) {
+    return errorAt(token, fmt::format("the simulator does not support {}. This program needs a GPU: "
+                                      "run it with --backend cuda.",
+                                      what));
 }
 
 }  // namespace
@@ -107,7 +137,9 @@ std::set<std::string> cudaHeadersIn(std::string_view text) {
             const auto isOf = [&](const Feature& feature) {
                 return matchesAny(name, feature.headers);
             };
-            if (std::ranges::any_of(kFeatures, isOf) && name.find("..") == std::string_view::npos) {
+            const bool isCudas =
+                std::ranges::any_of(kFeatures, isOf) || matchesAny(name, kOtherCudaHeaders);
+            if (isCudas && !mentions(name, "..")) {
                 headers.emplace(name);
             }
         }
@@ -115,23 +147,57 @@ std::set<std::string> cudaHeadersIn(std::string_view text) {
     return headers;
 }
 
-std::optional<std::string> unsupportedFeature(const Tokens& tokens, std::string_view errors,
-                                              const std::set<std::string>& emptiedHeaders) {
+std::optional<Message> unsupportedFeature(const Tokens& tokens, std::string_view errors,
+                                          const std::set<std::string>& emptiedHeaders) {
     for (std::size_t index = 0; index < tokens.size(); ++index) {
-        const Token& token = tokens.at(index);
-        if (token.inSystemHeader || !tokens.isWord(index)) continue;
-        for (const Feature& feature : kFeatures) {
-            if (!matchesAny(token.text, feature.words) || !isIncluded(feature, emptiedHeaders)) {
-                continue;
-            }
-            if (!isBlamed(token.text, errors)) continue;
-            return fmt::format(
-                "{}:{}: error: the simulator does not support {} (`{}`). This program needs a GPU: "
-                "run it with --backend cuda.",
-                token.file, token.line, feature.name, token.text);
+        if (const Feature* feature = blamedFeature(tokens, index, errors, emptiedHeaders)) {
+            return refusal(tokens.at(index), fmt::format("{} (`{}`)", feature->name, tokens[index]));
         }
     }
     return std::nullopt;
+}
+
+std::optional<Message> unsupportedName(const Messages& messages, const Tokens& tokens,
+                                       const Outline& outline, const Vocabulary& vocabulary) {
+    const auto first = std::ranges::find_if(messages, &Message::isError);
+    if (first == messages.end()) return std::nullopt;
+    const std::string name = undeclaredName(*first);
+    const auto line = lineOf(*first, tokens);
+    if (!line || !matchesAny(name, kCudaNames) || isUsersOwn(tokens, outline, name) ||
+        !vocabulary.meantBy(name).empty()) {
+        return std::nullopt;
+    }
+    return refusal(tokens.at(line->begin), fmt::format("`{}`, if that is spelt right", name));
+}
+
+bool eraseUnusedHelpers(Tokens& tokens, const Outline& outline, std::string_view errors,
+                        const std::set<std::string>& emptiedHeaders) {
+    const auto needsFeature = [&](Range range) {
+        for (std::size_t index = range.begin; index < range.end; ++index) {
+            if (blamedFeature(tokens, index, errors, emptiedHeaders) != nullptr) return true;
+        }
+        return false;
+    };
+    const auto isCalled = [&](const Function& function) {
+        for (std::size_t index = 0; index < tokens.size(); ++index) {
+            const Function* user = outline.around(index);
+            if (tokens[index] == function.name && user != nullptr && user != &function) return true;
+        }
+        return false;
+    };
+    bool erasedAny = false;
+    for (const Function& function : outline.functions()) {
+        const Range whole{function.head.begin, std::max(function.head.end, function.body.end)};
+        const bool isInHeader = !tokens.at(whole.begin).file.ends_with(".cu") &&
+                                !tokens.at(whole.begin).file.ends_with(".cpp");
+        // Nobody can call an overload whose parameter has a type that we lack.
+        if ((isInHeader || function.isOnDemand) &&
+            (needsFeature(function.parameters) || (needsFeature(whole) && !isCalled(function)))) {
+            tokens.erase(whole);
+            erasedAny = true;
+        }
+    }
+    return erasedAny;
 }
 
 }  // namespace simcc

@@ -24,11 +24,14 @@ void mendReturns(Tokens& tokens, std::size_t main) {
 
 }  // namespace
 
-std::string rewrite(Tokens& tokens, const std::string& mode) {
+void rewrite(Tokens& tokens, const Outline& outline, const std::string& mode) {
     const bool checked = mode != "plain";
     for (std::size_t index = 0; index < tokens.size(); ++index) {
         if (tokens[index] == "__global__") {
             rewriteKernel(tokens, index, mode);
+        } else if (tokens[index] == "__host__" ||
+                   (isMemorySpace(tokens, index) && outline.isInFieldOrParameter(index))) {
+            tokens.erase({index, index + 1});
         } else if (isMemorySpace(tokens, index)) {
             index = rewriteMemorySpace(tokens, index, checked);
         } else if (tokens[index] == "__launch_bounds__") {
@@ -43,7 +46,6 @@ std::string rewrite(Tokens& tokens, const std::string& mode) {
             annotateCall(tokens, index);
         }
     }
-    return tokens.edited() + redirections(checked);
 }
 
 }  // namespace simcc

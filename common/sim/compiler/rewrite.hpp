@@ -3,11 +3,11 @@
 
 #include <string>
 
-#include "tokens.hpp"
+#include "outline.hpp"
 
 namespace simcc {
 
 // `mode` is "plain", "checked" or "profiled".
-std::string rewrite(Tokens& tokens, const std::string& mode);
+void rewrite(Tokens& tokens, const Outline& outline, const std::string& mode);
 
 }  // namespace simcc

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <utility>
 
 namespace simcc {
 namespace {
@@ -51,8 +52,25 @@ std::size_t tokenLength(std::string_view text) {
     return text.starts_with("::") || text.starts_with("->") ? 2 : 1;
 }
 
-// Follows a line marker: # 12 "file.cu" 1 3
-void followMarker(std::string_view directive, Token& place) {
+}  // namespace
+
+std::string unescaped(std::string_view quoted) {
+    std::string text;
+    for (std::size_t at = 0; at < quoted.size(); ++at) {
+        int code = static_cast<unsigned char>(quoted[at]);
+        if (code == '\\' && at + 3 < quoted.size() && isDigit(quoted[at + 1])) {
+            std::from_chars(&quoted[at + 1], &quoted[at + 1] + 3, code, 8);
+            at += 3;
+        } else if (code == '\\' && at + 1 < quoted.size()) {
+            code = static_cast<unsigned char>(quoted[++at]);
+        }
+        text += static_cast<char>(code);
+    }
+    return text;
+}
+
+// A line marker is `# 12 "file.cu" 1 3`, where 1 enters the file and 3 means a system header.
+void Tokens::followMarker(std::string_view directive, Token& place) {
     const std::size_t open = directive.find('"');
     const std::size_t close = directive.rfind('"');
     if (open == close || open < 3 || !isDigit(directive[2])) return;  // a #pragma
@@ -60,12 +78,14 @@ void followMarker(std::string_view directive, Token& place) {
     --place.line;  // the marker's own newline is still to come
     place.file = directive.substr(open + 1, close - open - 1);
     place.inSystemHeader = directive.find('3', close) != std::string_view::npos;
+    if (directive.substr(close).starts_with("\" 1 3")) systemFiles_.insert(place.file);
+    place.inUsersFile = !systemFiles_.contains(place.file);
+    if (place.inUsersFile) usersFiles_.insert(place.file);
 }
-
-}  // namespace
 
 Tokens::Tokens(std::string_view source) : source_(source) {
     Token token;
+    const char* lineStart = source.data();
     while (!source.empty()) {
         std::size_t length = 1;
         if (source[0] == '#') {
@@ -74,7 +94,10 @@ Tokens::Tokens(std::string_view source) : source_(source) {
         } else if (std::isspace(static_cast<unsigned char>(source[0])) == 0) {
             length = tokenLength(source);
             token.text = source.substr(0, length);
+            token.column = static_cast<int>(source.data() - lineStart) + 1;
             tokens_.push_back(token);
+        } else if (source[0] == '\n') {
+            lineStart = source.data() + 1;
         }
         const std::string_view passed = source.substr(0, length);
         token.line += static_cast<int>(std::count(passed.begin(), passed.end(), '\n'));
@@ -132,6 +155,17 @@ std::vector<Range> Tokens::splitAtCommas(Range range, bool anglesAreBrackets) co
     return parts;
 }
 
+Range Tokens::lineAround(std::size_t index) const {
+    const auto isOnLine = [&](std::size_t other) {
+        return other < size() && at(other).line == at(index).line &&
+               at(other).file == at(index).file;
+    };
+    Range line{index, index};
+    while (isOnLine(line.begin - 1)) --line.begin;
+    while (isOnLine(line.end)) ++line.end;
+    return line;
+}
+
 std::string Tokens::spell(Range range) const {
     std::string text;
     for (std::size_t index = range.begin; index < std::min(range.end, size()); ++index) {
@@ -173,6 +207,25 @@ std::string Tokens::edited() const {
         copied = original.data() + original.size();
     }
     return result.append(copied, source_.data() + source_.size());
+}
+
+std::vector<Range> Tokens::editedColumns() const {
+    std::vector<Range> columns;
+    const char* lineStart = nullptr;
+    std::size_t shift = 0;  // it wraps around where the edits have shortened a line
+    for (const Token& token : tokens_) {
+        const char* start = token.text.data() - (token.column - 1);
+        if (std::exchange(lineStart, start) != start) shift = 0;
+        const std::size_t begin = static_cast<std::size_t>(token.column) + shift;
+        std::size_t width = token.text.size();
+        if (const auto found = edits_.find(columns.size()); found != edits_.end()) {
+            const Edit& change = found->second;
+            width = change.before.size() + change.text.size() + change.after.size();
+        }
+        columns.push_back({begin, begin + width});
+        shift += width - token.text.size();
+    }
+    return columns;
 }
 
 }  // namespace simcc

@@ -2,12 +2,15 @@
 
 #include <cstdlib>
 
+#include "text.hpp"
+
 namespace simcc {
 namespace {
 
-// Most of these make the compiler as lenient as nvcc.
+// Most of these make the compiler as lenient as nvcc. On ARM, char would be unsigned.
 constexpr const char* kCommonFlags =
     "-std=gnu++17 -fPIC -fno-plt -fno-semantic-interposition -fno-strict-aliasing -fwrapv "
+    "-fsigned-char -gdwarf-4 -g1 "
     "-fno-builtin-printf -fstack-clash-protection -Wno-narrowing -Wno-write-strings "
     "-Wno-unknown-pragmas -Wno-attributes -Wno-sizeof-array-argument -Wno-unused-result";
 constexpr const char* kPlainFlags = "-O2 -fno-math-errno";
@@ -15,7 +18,7 @@ constexpr const char* kPlainFlags = "-O2 -fno-math-errno";
 // Optimisation would remove accesses and merge barriers. ThreadSanitizer's instrumentation calls
 // checks/hooks.cpp before every access; its library is never linked.
 constexpr const char* kCheckedFlags =
-    "-O0 -gdwarf-4 -g1 -fno-builtin -fno-stack-protector -fsanitize=thread";
+    "-O0 -fno-builtin -fno-stack-protector -fsanitize=thread";
 
 Words gccFlags(const std::string& mode, int version) {
     Words flags = {"-fno-gnu-unique"};
@@ -30,7 +33,8 @@ Words gccFlags(const std::string& mode, int version) {
 
 Words clangFlags(const std::string& mode) {
     Words flags = wordsOf(
-        "-fno-strict-return -Wno-register -Wno-pass-failed -Wno-unused-command-line-argument");
+        "-fno-strict-return -Wno-register -Wno-pass-failed -Wno-unused-command-line-argument "
+        "-fno-caret-diagnostics");
     if (mode == "plain") return flags;
     flags += wordsOf(
         "-ftrivial-auto-var-init=pattern -fsanitize=array-bounds "
@@ -52,14 +56,15 @@ std::string defaultCompiler() {
     return chosen != nullptr && *chosen != '\0' ? chosen : "c++";
 }
 
-Words flagsFor(const std::string& compiler, const std::string& mode, const ScratchFolder& scratch) {
-    const auto ask = [&](const char* option) {
-        return execute({compiler, option}, scratch).messages;
-    };
-    Words flags = wordsOf(kCommonFlags) + wordsOf(mode == "plain" ? kPlainFlags : kCheckedFlags);
-    if (mode == "profiled") flags += {"-fsanitize-coverage=trace-pc"};
-    if (ask("--version").find("clang") != std::string::npos) return flags + clangFlags(mode);
-    return flags + gccFlags(mode, std::atoi(ask("-dumpversion").c_str()));
+Compiler meetCompiler(const std::string& path, const std::string& mode,
+                      const ScratchFolder& scratch) {
+    const auto ask = [&](const char* option) { return execute({path, option}, scratch).messages; };
+    Words command = Words{path} + wordsOf(kCommonFlags) +
+                    wordsOf(mode == "plain" ? kPlainFlags : kCheckedFlags);
+    if (mode == "profiled") command += {"-fsanitize-coverage=trace-pc"};
+    if (mentions(ask("--version"), "clang")) return {command + clangFlags(mode), true};
+    const int version = std::atoi(ask("-dumpversion").c_str());
+    return {command + gccFlags(mode, version), version >= 12};
 }
 
 Words supportLibraries() {

@@ -26,6 +26,7 @@ def render(verdict: Verdict, *, colour: bool = False) -> str:
     source = files.read_text(verdict.file).split("\n") if verdict.file.is_file() else []
     warnings = _findings(verdict, source, "warning")
     warnings += [_wrap(f"Warning: {warning.message}") for warning in verdict.warnings]
+    warnings += _compile_warnings(verdict, source)
 
     if verdict.status == "todo":
         return f"{heading}  {where}"
@@ -37,6 +38,7 @@ def render(verdict: Verdict, *, colour: bool = False) -> str:
     return _join(
         f"{heading}  {verdict.case}, seed {verdict.seed}\n  Checked {where} on {verdict.device}",
         [
+            *_compile_warnings(verdict, source),
             *(_findings(verdict, source, "error") or _findings(verdict, source, "warning")[:1]),
             _mistakes(verdict),
             _evidence(verdict, colour),
@@ -81,6 +83,15 @@ def _compile_errors(verdict: Verdict, source: list[str]) -> list[list[str]]:
         *shown,
         ["More errors follow; the first often causes the rest."] * (len(errors) > MOST_SHOWN),
     ]
+
+
+def _compile_warnings(verdict: Verdict, source: list[str]) -> list[list[str]]:
+    """Code that looks wrong and passes is not, but another CUDA may still lack what it calls."""
+    return [
+        _cite(verdict.file.name, warning.line, f"warning: {warning.message}", source)
+        for warning in verdict.compile_warnings
+        if verdict.status != "pass" or "deprecated" in warning.message
+    ][:MOST_SHOWN]
 
 
 def _findings(verdict: Verdict, source: list[str], severity: str) -> list[list[str]]:

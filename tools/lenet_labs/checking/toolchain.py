@@ -109,6 +109,7 @@ class _Job:
             errors = compiler.compile(self.exercise, answer, compiled, self.sandbox)
         if errors:
             return dataclasses.replace(verdict, compile_errors=errors)
+        verdict = dataclasses.replace(verdict, compile_warnings=compiler.warnings(answer, compiled))
         return self._with_judgement(verdict, self._judge(compiler, compiled))
 
     def _judge(self, compiler: Compiler, compiled: Path) -> dict[str, Any]:

@@ -51,6 +51,7 @@ class Verdict:
     findings: list[Finding] = field(default_factory=list)
     evidence: list[str] = field(default_factory=list)
     compile_errors: list[CompileError] = field(default_factory=list)
+    compile_warnings: list[CompileError] = field(default_factory=list)
 
     cases: list[Case] = field(default_factory=list)  # the first is the lab's own size
     case: str = ""  # the smallest that failed, or an example; the next two are its

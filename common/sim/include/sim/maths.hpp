@@ -2,13 +2,9 @@
 // A fast intrinsic such as __expf gives the exact function's result here.
 #pragma once
 
-#include <assert.h>
 #include <ctype.h>
-#include <float.h>
 #include <limits.h>
 #include <math.h>
-#include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>

@@ -1,0 +1,3 @@
+void count(int* total) {
+    atomicAdd(total, 1);  // error: `atomicAdd` exists only on the GPU
+}

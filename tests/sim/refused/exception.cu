@@ -1,0 +1,3 @@
+__global__ void kernel(float* out, int n) {
+    if (n < 0) throw n;  // error: no exceptions
+}

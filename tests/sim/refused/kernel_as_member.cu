@@ -1,0 +1,3 @@
+struct Matrix {
+    __global__ void clear() {}  // error: member of a class
+};

@@ -1,0 +1,3 @@
+__global__ int count(int n) {  // error: a kernel returns nothing
+    return n;
+}

@@ -1,0 +1,3 @@
+void wait() {
+    cudaDeviceSyncronize();  // error: it is spelt `cudaDeviceSynchronize`
+}

@@ -1,0 +1,3 @@
+void allocate(float* data) {
+    cudaMalloc(data, 64);  // error: &pointer
+}

@@ -1,0 +1,3 @@
+__global__ void kernel(float* out, int n) {
+    int i = threadIdx + n;  // error: `threadIdx.x`
+}

@@ -1,0 +1,3 @@
+__global__ void kernel(float* out, int n) {
+    printf("%d", n);  // error: #include <stdio.h>
+}

@@ -1,0 +1,3 @@
+__global__ void kernel(float* out, int n) {
+    out[0] = rand();  // error: `rand` exists only on the host
+}

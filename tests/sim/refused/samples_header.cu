@@ -1,0 +1,1 @@
+#include <helper_cuda.h>  // error: NVIDIA's samples have it

@@ -1,0 +1,3 @@
+void run() {
+    __shared__ float tile[32];  // error: declare it in a kernel
+}

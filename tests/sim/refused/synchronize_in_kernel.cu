@@ -1,0 +1,3 @@
+__global__ void kernel(float* out, int n) {
+    cudaDeviceSynchronize();  // error: exists only on the host
+}

@@ -1,0 +1,3 @@
+__global__ void kernel(float* out, int n) {
+    out[n][n] = 0;  // error: one index, not two
+}
