@@ -49,6 +49,7 @@ def test_the_report_gives_the_line_however_the_file_was_saved(run_source):
 def test_a_program_gets_its_arguments_input_and_included_files(run_source, tmp_path):
     (tmp_path / "other.cu").write_text("__global__ void store(int* cell, int n) { *cell = n; }\n")
     source = """#include "other.cu"
+        #include <stdio.h>
         int main(int, char** argv) {
             int n, *cell;
             scanf("%d", &n);
@@ -70,6 +71,43 @@ def test_a_compile_error_has_the_users_line(run_source):
     assert "program.cu:2:" in done.stderr and "nothing" in done.stderr
     assert "does not support" not in done.stderr
     assert report["status"] == "build-error"
+    (error,) = report["compile_errors"]
+    assert (error["file"], error["line"]) == ("program.cu", 2) and "nothing" in error["message"]
+
+
+def test_a_link_error_is_explained(run_source):
+    _, report = run_source("int twice(int);\nint four() { return twice(2); }", status=1)
+    errors = {error["line"]: error["message"] for error in report["compile_errors"]}
+    assert "has no `int main()`" in errors[0] and "`twice(int)` is declared" in errors[2]
+
+
+def test_an_unchecked_run_has_the_programs_own_status(run_source):
+    source = "int main() { void* leaked; cudaMalloc(&leaked, 4); return STATUS; }"
+    _, report = run_source(source, "--unchecked", "-DSTATUS=3", "-lcublas", "-l", "m", status=1)
+    assert (report["status"], report["exit_status"], report["findings"]) == ("fail", 3, [])
+
+
+def test_c_and_cpp_files_are_host_code_and_are_checked(run_source, tmp_path):
+    (tmp_path / "count.c").write_text("int count(void) { int new = 4; return new; }")
+    (tmp_path / "main.cpp").write_text("""#include <cuda_runtime.h>
+        #ifdef __CUDACC__
+        #error nvcc hands this file to the host's compiler
+        #endif
+        extern "C" int count();
+        void clear(int* cells, int n);
+        int main() {
+            int* cells;
+            cudaMalloc(&cells, count() * sizeof(int));
+            clear(cells, count());
+            cells[0] = 1;
+            cudaFree(cells);
+        }""")
+    source = """__global__ void zero(int* cells) { cells[threadIdx.x] = 0; }
+        void clear(int* cells, int n) { zero<<<1, n>>>(cells); }"""
+    _, report = run_source(source, "main.cpp", "count.c", status=1)
+    assert [(f["line"], f["reason"], f["buffer"]) for f in report["findings"]] == [
+        (11, "device-memory", "cells")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -116,7 +154,7 @@ def test_printing_unwritten_results_is_a_warning_and_summing_them_an_error(run_s
             for (float cell : host) sum += cell;
             printf("%g", sum), cudaFree(device);
         }"""
-    _, report = run_source(source, status=1)
+    _, report = run_source("#include <stdio.h>\n#line 1\n" + source, status=1)
     assert [(f["line"], f["severity"]) for f in report["findings"]] == [
         (4, "warning"),
         (5, "error"),

@@ -26,7 +26,7 @@ __device__ Value neverUsed(Value x) {
 }
 
 template <typename Step>
-__host__ __device__ float apply(Step step, float x) {
+__host__ __device__ float applyTo(Step step, float x) {
     return step(x);
 }
 
@@ -75,7 +75,7 @@ __constant__ float atTheLimit[16384];
 __global__ void functions(float* out, CopiedOnHost copied) {
     using namespace std;
     const auto square = [](auto x) { return twice(x) * x; };
-    float sum = square(out[0]) + declaredFirst(1) + apply(Scale(2), 1) + time(4, 2);
+    float sum = square(out[0]) + declaredFirst(1) + applyTo(Scale(2), 1) + time(4, 2);
     sum += max(sum, 1.0f) + min(1, copied.value) + std::sqrt(sum) + std::abs(sum) + std::pow(2, 3);
     for (const float x : {1.0f, 2.0f}) sum += std::move(x);
     Implicit implicit;
@@ -115,5 +115,5 @@ int main(int count, char**) {
     functions<<<gridDim, blockDim>>>(out, CopiedOnHost());
     variables<8><<<std::max(count, 1), 1>>>(out);
     launch(clear, out);
-    return apply([](float x) { return x; }, onlyWarned(Scale().onHost(0)));
+    return applyTo([](float x) { return x; }, onlyWarned(Scale().onHost(0)));
 }

@@ -1,5 +1,7 @@
 // Makes the accesses that its arguments list, for the property test of the race detector.
 // usage: scripted_accesses [BLOCK THREAD PHASE SPACE CELL OPERATION]...
+#include <stdio.h>
+
 constexpr int kCells = 4;
 constexpr int kPhases = 3;
 

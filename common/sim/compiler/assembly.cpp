@@ -46,6 +46,7 @@ std::string_view symbolIn(std::string_view operand) {
     operand.remove_prefix(std::min(operand.find_first_not_of("*+-0123456789"), operand.size()));
     operand.remove_prefix(operand.rfind(':') + 1);
     operand = operand.substr(0, operand.find_first_of("+-"));
+    if (operand.ends_with("$local")) return between(operand, ".L", "$local");  // clang's alias
     return matchesAny(operand, "% .") ? std::string_view() : operand;
 }
 
@@ -99,7 +100,8 @@ private:
         } else if (directive == ".set") {  // a constructor has two names
             const std::string_view alias = takeField(rest);
             const auto original = result_.definitions.find(takeField(rest));
-            if (original != result_.definitions.end()) result_.definitions[alias] = original->second;
+            if (original != result_.definitions.end())
+                result_.definitions[alias] = original->second;
         }
     }
 

@@ -66,8 +66,9 @@ public:
             return onUndeclared(name, statement);
         }
         if (hasBrokenLaunch(statement, code)) return std::string(kLaunchForm);
-        if (mentions(code, "<<<") &&
-            (mentions(error.text, "configureLaunch") || mentions(error.text, "to 'dim3'"))) {
+        const bool lacksBlock = !mentions(between(code, "<<<", ">>>"), ",");
+        if (mentions(code, "<<<") && (lacksBlock || mentions(error.text, "configureLaunch") ||
+                                      mentions(error.text, "to 'dim3'"))) {
             return "between <<< and >>> go the grid and the block, each a number or a dim3, and "
                    "then perhaps the bytes of shared memory and a stream";
         }
@@ -152,20 +153,20 @@ Messages explainErrors(const Messages& messages, const Tokens& tokens, const Out
         const auto line = message.isError ? lineOf(message, tokens) : std::nullopt;
         if (line && mentions(message.text, kOurAssertion)) {
             const std::string text = message.text + '"';
-            result.push_back(errorAt(tokens.at(line->begin),
-                                     std::string(between(text, kOurAssertion, "\""))));
+            result.push_back(
+                errorAt(tokens.at(line->begin), std::string(between(text, kOurAssertion, "\""))));
             continue;
         }
         const std::string sentence = line ? explainer.sentenceOn(message, *line) : "";
         if (!sentence.empty()) {
-            result.push_back(sentenceAbove(message, sentence));
-            if (mentions(message.text, "configureLaunch")) {
-                result.back().below = errorAt(tokens.at(line->begin), "").below;
-                continue;
+            // The compiler's guesses and notes would only distract from it.
+            const std::string said = message.text.substr(0, message.text.find("; did you mean"));
+            if (!mentions(said, "configureLaunch")) {
+                result.push_back(sentenceAbove(message, sentence));
             }
-            // The compiler's guess would contradict us.
-            message.text = message.text.substr(0, message.text.find("; did you mean"));
+            message.text = mentions(said, "configureLaunch") ? sentence : said;
             message.above.clear();
+            message.below = errorAt(tokens.at(line->begin), "").below;
         }
         result.push_back(message);
     }
@@ -200,8 +201,9 @@ Messages explainLinking(std::string_view output, const std::string& source) {
         const std::string_view library = between(line, "cannot find -l", ":");
         std::string sentence;
         if (missing == "main") {
-            sentence = "the program has no `int main()`, where it would start: add one that "
-                       "launches the kernel, or name the file that has it as well";
+            sentence =
+                "the program has no `int main()`, where it would start: add one that "
+                "launches the kernel, or name the file that has it as well";
         } else if (!missing.empty()) {
             sentence = fmt::format(
                 "`{}` is declared and used, but not defined: compare the parameters of its "

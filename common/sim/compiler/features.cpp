@@ -105,9 +105,11 @@ constexpr std::string_view kOtherCudaHeaders =
 constexpr std::string_view kCudaNames =
     "cudaArray cudaCtx cudaDevAttr cudaDevice cudaDriver cudaError cudaEvent cudaExternal cudaFunc "
     "cudaGet cudaHost cudaImport cudaKernel cudaLaunch cudaLibrary cudaLimit cudaLogs cudaMalloc "
-    "cudaMemAccess cudaMemAlloc cudaMemAttach cudaMemPool cudaMemPrefetch cudaMemRange cudaMemcpy2D "
+    "cudaMemAccess cudaMemAlloc cudaMemAttach cudaMemPool cudaMemPrefetch cudaMemRange "
+    "cudaMemcpy2D "
     "cudaMemcpy3D cudaMemcpyBatch cudaMemset cudaOccupancy cudaSet cudaStream cudaThread "
-    "cudaUserObject cublas curand CUBLAS_ CURAND_ CUDART_ CU_ __ npp Npp nvjpeg nvml thrust:: cooperative_groups:: "
+    "cudaUserObject cublas curand CUBLAS_ CURAND_ CUDART_ CU_ __ npp Npp nvjpeg nvml thrust:: "
+    "cooperative_groups:: "
     "nvcuda::";
 
 // A program's own function that is out of sight, or a kernel, is no name of CUDA's.
@@ -119,9 +121,10 @@ bool isUsersOwn(const Tokens& tokens, const Outline& outline, std::string_view n
 }
 
 Message refusal(const Token& token, std::string_view what) {
-    return errorAt(token, fmt::format("the simulator does not support {}. This program needs a GPU: "
-                                      "run it with --backend cuda.",
-                                      what));
+    return errorAt(token,
+                   fmt::format("the simulator does not support {}. This program needs a GPU: "
+                               "run it with --backend cuda.",
+                               what));
 }
 
 }  // namespace
@@ -151,7 +154,8 @@ std::optional<Message> unsupportedFeature(const Tokens& tokens, std::string_view
                                           const std::set<std::string>& emptiedHeaders) {
     for (std::size_t index = 0; index < tokens.size(); ++index) {
         if (const Feature* feature = blamedFeature(tokens, index, errors, emptiedHeaders)) {
-            return refusal(tokens.at(index), fmt::format("{} (`{}`)", feature->name, tokens[index]));
+            return refusal(tokens.at(index),
+                           fmt::format("{} (`{}`)", feature->name, tokens[index]));
         }
     }
     return std::nullopt;

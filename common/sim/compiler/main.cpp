@@ -27,11 +27,11 @@ Status precompile(const Options& options, const Compiler& compiler, const Scratc
     writeFile(header, kHeaderToPrecompile);
     // g++ takes the .gch for a file's first #include, and needs the header for later ones.
     writeFile(options.output + "/cuda_runtime.h", "#include_next <cuda_runtime.h>\n");
-    const Outcome outcome = execute(
-        compiler.command + options.forCompiler + wordsOf(kCommonMacros) + wordsOf(kNvccMacros) +
-            Words{"-isystem", options.headers, "-x", "c++-header", header, "-o",
-                  options.output + "/cuda_runtime.h.gch"},
-        scratch);
+    const Outcome outcome = execute(compiler.command + options.forCompiler +
+                                        wordsOf(kCommonMacros) + wordsOf(kNvccMacros) +
+                                        Words{"-isystem", options.headers, "-x", "c++-header",
+                                              header, "-o", options.output + "/cuda_runtime.h.gch"},
+                                    scratch);
     fmt::print(stderr, "{}", outcome.messages);
     return outcome.succeeded ? kBuilt : kDoesNotBuild;
 }
@@ -53,7 +53,8 @@ Status link(const Options& options, const Words& objects, const ScratchFolder& s
 Status build(const Options& options) {
     const ScratchFolder scratch;
     const Compiler compiler = meetCompiler(options.compiler, options.mode, scratch);
-    if (options.product == Product::precompiledHeader) return precompile(options, compiler, scratch);
+    if (options.product == Product::precompiledHeader)
+        return precompile(options, compiler, scratch);
     if (options.product == Product::object) {
         return translate(options, compiler, options.inputs[0], options.output);
     }
@@ -62,7 +63,8 @@ Status build(const Options& options) {
     for (const std::string& input : options.inputs) {
         const bool isBuilt = input.ends_with(".o") || input.ends_with(".a");
         objects.push_back(isBuilt ? input : scratch / fmt::format("{}.o", objects.size()));
-        const Status status = isBuilt ? kBuilt : translate(options, compiler, input, objects.back());
+        const Status status =
+            isBuilt ? kBuilt : translate(options, compiler, input, objects.back());
         if (status != kBuilt) return status;
     }
     return link(options, objects, scratch);

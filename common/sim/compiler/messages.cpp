@@ -23,7 +23,8 @@ int takeLastNumber(std::string& place) {
 }
 
 std::optional<Message> parseMessage(std::string_view line) {
-    for (const std::string_view mark : {": error: ", ": fatal error: ", ": warning: ", ": Error: "}) {
+    for (const std::string_view mark :
+         {": error: ", ": fatal error: ", ": warning: ", ": Error: "}) {
         const std::size_t at = line.find(mark);
         if (at == std::string_view::npos) continue;
         Message message{.file = std::string(line.substr(0, at)),

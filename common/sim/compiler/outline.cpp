@@ -69,7 +69,7 @@ std::size_t afterName(const Tokens& tokens, std::size_t name) {
 }
 
 Outline::Outline(const Tokens& tokens) : tokens_(tokens), owners_(tokens.size()) {
-    scan({0, tokens.size()}, false);
+    scan({0, tokens.size()}, 0, false);
     for (const Function& function : functions_) byName_.emplace(function.name, &function);
     doubtDisagreements();
     for (const Function& function : functions_) claimTokens(function);
@@ -95,7 +95,7 @@ bool Outline::isInFieldOrParameter(std::size_t token) const {
            std::ranges::any_of(functions_, holds, &Function::parameters);
 }
 
-void Outline::scan(Range range, bool inClass) {
+void Outline::scan(Range range, std::size_t scope, bool inClass) {
     std::size_t start = range.begin;
     for (std::size_t index = start; index < range.end; index = tokens_.skip(index)) {
         const std::size_t next = tokens_.skip(index);
@@ -110,15 +110,17 @@ void Outline::scan(Range range, bool inClass) {
         const Range inside{index + 1, next - 1};
         const auto open = parameterList(tokens_, head);
         if (tokens_[index] == ";") {
-            if (open) add(start, *open, {}, inClass);
+            if (open) add(start, *open, {}, scope, inClass);
             if (!open && inClass) fields_.push_back(head);
-        } else if (contains(tokens_, head, {"namespace"}) || tokens_[index - 1].starts_with('"')) {
-            scan(inside, false);
+        } else if (contains(tokens_, head, {"namespace"})) {
+            scan(inside, index, false);
+        } else if (tokens_[index - 2] == "extern") {
+            scan(inside, scope, false);
         } else if (open && !opensMemberValue(tokens_, *open, index)) {
-            add(start, *open, {index, next}, inClass);
+            add(start, *open, {index, next}, scope, inClass);
         } else if (!open && contains(tokens_, head, {"struct", "class", "union"})) {
             const bool isValue = tokens_[index - 1] == "=" || contains(tokens_, head, {"enum"});
-            if (!isValue) scan(inside, true);
+            if (!isValue) scan(inside, index, true);
         } else {
             continue;  // the braces hold a value, and the declaration goes on
         }
@@ -126,7 +128,8 @@ void Outline::scan(Range range, bool inClass) {
     }
 }
 
-void Outline::add(std::size_t start, std::size_t open, Range body, bool inClass) {
+void Outline::add(std::size_t start, std::size_t open, Range body, std::size_t scope,
+                  bool inClass) {
     if (tokens_[start] == "template" && tokens_[start + 1] != "<") return;  // an instantiation
     const Range head{start, tokens_.skip(open)};
     functions_.push_back({
@@ -135,6 +138,7 @@ void Outline::add(std::size_t start, std::size_t open, Range body, bool inClass)
         .parameters = {open + 1, head.end - 1},
         .body = body,
         .space = declaredSpace(tokens_, {start, std::max(head.end, body.begin)}),
+        .scope = scope,
         .isMember = inClass && !contains(tokens_, head, {"friend"}),
         .isOnDemand =
             inClass || contains(tokens_, head, {"template", "inline", "static", "constexpr"}),

@@ -17,6 +17,7 @@ struct Function {
     Range parameters;
     Range body;  // with its braces; empty if this is only a declaration
     Space space = Space::unknown;
+    std::size_t scope = 0;  // where its class's or its namespace's braces open
     bool isMember = false;
     bool isOnDemand = false;  // a template, or inline or static: compiled only where it is used
 
@@ -43,8 +44,8 @@ public:
     bool isInFieldOrParameter(std::size_t token) const;
 
 private:
-    void scan(Range range, bool inClass);
-    void add(std::size_t start, std::size_t open, Range body, bool inClass);
+    void scan(Range range, std::size_t scope, bool inClass);
+    void add(std::size_t start, std::size_t open, Range body, std::size_t scope, bool inClass);
     void doubtDisagreements();
     void claimTokens(const Function& function);
 

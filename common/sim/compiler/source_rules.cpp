@@ -28,7 +28,6 @@ std::string faultOfKernel(const Tokens& tokens, const Function& kernel) {
     if (tokens[type] == "__global__" && type > kernel.head.begin) --type;
     const bool hasResult = (isBuiltInType(tokens, type) && tokens[type] != "void") ||
                            tokens.isAnyOf(type, {"*", "__global__"});
-    if (kernel.name == "main") return "`main` runs on the host, so it cannot be __global__";
     if (hasResult && tokens[kernel.parameters.begin - 2] == kernel.name) {
         return fmt::format(
             "a kernel returns nothing: write `__global__ void {}`, and store its results through a "
@@ -41,6 +40,31 @@ std::string faultOfKernel(const Tokens& tokens, const Function& kernel) {
     if (kernel.isMember) return "a kernel cannot be a member of a class: define it outside";
     if (tokens[kernel.parameters.end - 1] == "..." && !kernel.isOnDemand) {
         return "a kernel takes a fixed number of arguments, so it cannot have `...`";
+    }
+    return "";
+}
+
+std::string parameterTypes(const Tokens& tokens, const Function& function) {
+    std::string types;
+    for (const Range parameter : tokens.splitAtCommas(function.parameters, true)) {
+        const auto name = declaredName(tokens, parameter, false);
+        for (std::size_t index = parameter.begin; index < parameter.end; ++index) {
+            if (index != name) types += tokens[index];
+        }
+        types += ',';
+    }
+    return types;
+}
+
+std::string faultOfRedeclaration(const Tokens& tokens, const Outline& outline,
+                                 const Function& kernel) {
+    for (const Function* other : outline.named(kernel.name)) {
+        if (other->space == Space::host && other < &kernel && other->scope == kernel.scope &&
+            !other->isOnDemand && tokens[kernel.parameters.begin - 3] != "::" &&
+            parameterTypes(tokens, *other) == parameterTypes(tokens, kernel)) {
+            return fmt::format("`{}` was declared as a host function, so it cannot be a kernel",
+                               kernel.name);
+        }
     }
     return "";
 }
@@ -64,6 +88,11 @@ std::string faultOfVariable(const Tokens& tokens, const Function* function, std:
         }
     } else if (inHostCode || (function != nullptr && !has("static"))) {
         return fmt::format("declare a {} variable outside all functions", tokens[keyword]);
+    } else if (has("new") || (has("=") && (has("malloc") || has("rand")))) {
+        return fmt::format(
+            "the initial value of a {} variable must be a constant: set it later, with "
+            "cudaMemcpyToSymbol",
+            tokens[keyword]);
     }
     return "";
 }
@@ -86,9 +115,10 @@ std::string faultOfLaunch(const Tokens& tokens, const Outline& outline, std::siz
         isAlsoVariable(tokens, tokens[name])) {
         return "";
     }
-    return fmt::format("only a __global__ function can be launched with <<< >>>, and `{}` is a {} "
-                       "function",
-                       tokens[name], space == Space::host ? "host" : "__device__");
+    return fmt::format(
+        "only a __global__ function can be launched with <<< >>>, and `{}` is a {} "
+        "function",
+        tokens[name], space == Space::host ? "host" : "__device__");
 }
 
 // threadIdx.x = 0, threadIdx.x += 32, threadIdx.x++ or ++threadIdx.x
@@ -152,8 +182,11 @@ Messages checkSource(const Tokens& tokens, const Outline& outline) {
     };
     for (const Function& function : outline.functions()) {
         const std::size_t name = function.parameters.begin - 2;
-        if (contains(tokens, function.head, {"__global__"})) {
+        if (function.name == "main" && function.isDeviceOnly() && !function.isMember) {
+            refuse(name, "`main` runs on the host: put device code in a kernel, and launch that");
+        } else if (contains(tokens, function.head, {"__global__"})) {
             refuse(name, faultOfKernel(tokens, function));
+            refuse(name, faultOfRedeclaration(tokens, outline, function));
         }
     }
     for (std::size_t index = 0; index < tokens.size(); ++index) {
@@ -179,8 +212,8 @@ void assertMemoryLimits(Tokens& tokens, const Outline& outline) {
 
         const Function* function = outline.around(index);
         const bool isConstant = tokens[index] == "__constant__" && function == nullptr;
-        const bool isShared =
-            tokens[index] == "__shared__" && function != nullptr && function->space == Space::kernel;
+        const bool isShared = tokens[index] == "__shared__" && function != nullptr &&
+                              function->space == Space::kernel;
         const Range declaration = declarationAround(tokens, index);
         if ((!isConstant && !isShared) || declaration.end >= tokens.size() ||
             contains(tokens, declaration, {"extern", "template", "constexpr", "struct", "union"})) {
@@ -217,13 +250,14 @@ std::optional<Message> checkArrayLength(const Message& warning, const Tokens& to
         if (!bracket) bracket = index;
     }
     if (!bracket) return std::nullopt;
-    const bool isShared = contains(tokens, {startOfDeclaration(tokens, *bracket), *bracket},
-                                   {"__shared__"});
-    return errorAt(tokens.at(*bracket),
-                   fmt::format("the length of an array in device code must be a constant: {}",
-                               isShared ? "use one, or use `extern __shared__` and give the bytes "
-                                          "as the third value in <<< >>>"
-                                        : "use the largest that you need, or do without the array"));
+    const bool isShared =
+        contains(tokens, {startOfDeclaration(tokens, *bracket), *bracket}, {"__shared__"});
+    return errorAt(
+        tokens.at(*bracket),
+        fmt::format("the length of an array in device code must be a constant: {}",
+                    isShared ? "use one, or use `extern __shared__` and give the bytes "
+                               "as the third value in <<< >>>"
+                             : "use the largest that you need, or do without the array"));
 }
 
 }  // namespace simcc

@@ -20,7 +20,7 @@ constexpr std::string_view kHostOnly =
     "isalpha$ isdigit$ cudaMemcpy$ cudaMemset$ cudaMemcpyToSymbol$ cudaMemcpyFromSymbol$ "
     "cudaMallocManaged$ cudaMallocHost$ cudaDeviceSynchronize$ cudaStreamSynchronize$ "
     "cudaEventCreate$ cudaEventSynchronize$ cudaEventElapsedTime$ cudaGetDeviceProperties$ "
-    "cudaSetDevice$ cudaDeviceReset$";
+    "cudaSetDevice$ cudaDeviceReset$ cudaMalloc$ cudaFree$";
 constexpr std::string_view kDeviceOnly =
     "__syncthreads __syncwarp$ __threadfence __shfl_ __ballot_sync$ __any_sync$ __all_sync$ "
     "__activemask$ __ldg$ __popc$ __popcll$ __clz$ __ffs$ __brev$ __mul24$ __umul24$ __fdividef$ "
@@ -64,8 +64,8 @@ public:
 private:
     void learnName(std::size_t index) {
         const std::string_view name = tokens_[index];
-        const bool followsType = tokens_.isWord(index - 1) &&
-                                 !tokens_.isAnyOf(index - 1, {"return", "else", "do"});
+        const bool followsType =
+            tokens_.isWord(index - 1) && !tokens_.isAnyOf(index - 1, {"return", "else", "do"});
         if (tokens_[index + 1] != "(" || followsType) ownNames_.insert(name);
         if (outline_.around(index) == nullptr) globalNames_.insert(name);
         if (isMemorySpace(tokens_, index) && declaresVariable(tokens_, index)) {
@@ -122,14 +122,15 @@ private:
         // The code that starts a kernel's threads stands at its braces.
         const bool isOurs = user.space == Space::kernel && (reference.token == user.body.begin ||
                                                             reference.token == user.body.end - 1);
-        const bool isDestructor = mentions(reference.symbol, "D1Ev") ||
-                                  mentions(reference.symbol, "D2Ev");
+        const bool isDestructor =
+            mentions(reference.symbol, "D1Ev") || mentions(reference.symbol, "D2Ev");
         if (reference.token < user.head.end || isOurs || isDestructor ||
             findNear(reference.token, "__shared__")) {
             return;
         }
         const auto found = assembly_.definitions.find(reference.symbol);
-        const Definition* definition = found == assembly_.definitions.end() ? nullptr : &found->second;
+        const Definition* definition =
+            found == assembly_.definitions.end() ? nullptr : &found->second;
         const std::string_view name = names.empty() ? "" : names.back();
 
         if (matchesAny(reference.symbol, "threadIdx$ blockIdx$ blockDim$ gridDim$")) {
@@ -154,10 +155,11 @@ private:
 
     void checkBuiltInVariable(const Function& user, std::size_t token, std::string_view name) {
         if (user.space != Space::host) return;
-        refuse(findNear(token, name).value_or(token),
-               fmt::format("`{}` exists only in kernels and __device__ functions, and `{}` is a host "
-                           "function",
-                           name, user.name));
+        refuse(
+            findNear(token, name).value_or(token),
+            fmt::format("`{}` exists only in kernels and __device__ functions, and `{}` is a host "
+                        "function",
+                        name, user.name));
     }
 
     // nvcc copies the value of a constant into device code, but not the elements of an array.
@@ -168,10 +170,10 @@ private:
         const bool isConstant = kind == Definition::Kind::constant;
         if (isConstant && contains(tokens_, user.head, {"constexpr"})) return;
         if (const auto use = findNear(token, name, isConstant ? "[" : "")) {
-            refuse(*use, fmt::format("`{}` is in the host's memory, so {} cannot use it: pass it as "
-                                     "an argument, or declare it {}",
-                                     name, describe(user),
-                                     isConstant ? "__constant__" : "__device__"));
+            refuse(*use,
+                   fmt::format("`{}` is in the host's memory, so {} cannot use it: pass it as "
+                               "an argument, or declare it {}",
+                               name, describe(user), isConstant ? "__constant__" : "__device__"));
         }
     }
 
@@ -182,6 +184,8 @@ private:
                             (callee.name == "operator" || mentions(reference.symbol, callee.name));
         if (!isSure) return;
         const std::size_t token = call.value_or(reference.token);
+        const std::string called =
+            callee.name == "operator" ? "this operator" : fmt::format("`{}`", callee.name);
 
         if (callee.space == Space::kernel && call && !isLambda &&
             !findNear(token, callee.name, "<")) {
@@ -189,17 +193,18 @@ private:
                                       "`{0}<<<grid, block>>>(...)`",
                                       callee.name));
         } else if (callee.space == Space::host && user.isDeviceOnly() && isLambda) {
-            refuse(token, fmt::format("this lambda is host code, so {} cannot call it: use a struct "
-                                      "with a __device__ operator()",
-                                      describe(user)));
+            refuse(token,
+                   fmt::format("this lambda is host code, so {} cannot call it: use a struct "
+                               "with a __device__ operator()",
+                               describe(user)));
         } else if (callee.space == Space::host && user.isDeviceOnly()) {
-            refuse(token, fmt::format("`{}` is a host function, so {} cannot call it{}", callee.name,
+            refuse(token, fmt::format("{} is a host function, so {} cannot call it{}", called,
                                       describe(user),
                                       callee.isDefinition() ? ": declare it __device__" : ""));
         } else if (callee.space == Space::device && isOnHost(user) && !isLambda) {
-            refuse(token, fmt::format("`{}` is a __device__ function, so {} cannot call it: call it "
+            refuse(token, fmt::format("{} is a __device__ function, so {} cannot call it: call it "
                                       "from a kernel, or declare it __host__ __device__",
-                                      callee.name, describe(user)));
+                                      called, describe(user)));
         }
     }
 
@@ -209,6 +214,9 @@ private:
         const std::filesystem::path file = definition != nullptr ? definition->file : "";
         if (matchesAny(file.filename().string(), kDeviceHeaders)) return;
 
+        if (const auto scope = findNear(token, "std", "::"); scope && name.empty()) {
+            name = tokens_[*scope + 2];
+        }
         const auto word = findNear(token, name);
         const bool isSpeltOut = word && tokens_[*word - 1] == "::" && tokens_[*word - 2] == "std";
         const bool isMinOrMax = name == "min" || name == "max";
@@ -235,6 +243,13 @@ private:
                !ownNames_.contains(tokens_[index]) && outline_.named(tokens_[index]).empty();
     }
 
+    // The compiler works out such a call for itself where it sets a constant.
+    bool callsNumericLimits(std::size_t index) const {
+        return tokens_[index] == "numeric_limits" && tokens_[index - 2] == "std" &&
+               tokens_[afterName(tokens_, index) + 2] == "(" &&
+               contains(tokens_, {startOfDeclaration(tokens_, index), index}, {"const"});
+    }
+
     // The simulator's own functions are inlined, so only their names show that they are called.
     void checkWords(const Function& function) {
         for (std::size_t index = function.body.begin; index < function.body.end; ++index) {
@@ -250,6 +265,8 @@ private:
                                           tokens_[index], describe(function)));
             } else if (tokens_.isAnyOf(index, {"try", "throw"}) && tokens_[index + 2] != ")") {
                 refuse(index, "device code has no exceptions: store an error flag, or use assert");
+            } else if (callsNumericLimits(index)) {
+                checkLibrary(function, index, tokens_[index], nullptr);
             } else if (tokens_.isAnyOf(index, {"typeid", "dynamic_cast"})) {
                 refuse(index, fmt::format("device code cannot use `{}`", tokens_[index]));
             }

@@ -17,8 +17,7 @@ constexpr const char* kPlainFlags = "-O2 -fno-math-errno";
 
 // Optimisation would remove accesses and merge barriers. ThreadSanitizer's instrumentation calls
 // checks/hooks.cpp before every access; its library is never linked.
-constexpr const char* kCheckedFlags =
-    "-O0 -fno-builtin -fno-stack-protector -fsanitize=thread";
+constexpr const char* kCheckedFlags = "-O0 -fno-builtin -fno-stack-protector -fsanitize=thread";
 
 Words gccFlags(const std::string& mode, int version) {
     Words flags = {"-fno-gnu-unique"};

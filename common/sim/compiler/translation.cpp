@@ -71,7 +71,8 @@ private:
         }
         command += {"-E", "-isystem", options_.headers, "-isystem", scratch_ / "empty"};
         if (language_ == Language::cuda) {
-            command += wordsOf(kNvccMacros) + wordsOf("-include cuda_runtime.h -include sim/nvcc.hpp");
+            command +=
+                wordsOf(kNvccMacros) + wordsOf("-include cuda_runtime.h -include sim/nvcc.hpp");
         }
         for (const std::string& header : addedHeaders_) command += {"-include", header};
         command += options_.forPreprocessor;
@@ -205,8 +206,9 @@ private:
         if (!refusal) refusal = unsupportedName(messages, tokens, outline, vocabulary);
         if (language_ == Language::c && includes(tokens, "cuda")) {
             refusal = Message{.file = source_,
-                              .text = "the simulator does not support CUDA's headers in C: rename "
-                                      "this file to .cu, or run it with --backend cuda."};
+                              .text =
+                                  "the simulator does not support CUDA's headers in C: rename "
+                                  "this file to .cu, or run it with --backend cuda."};
         }
         if (refusal) {
             print({*refusal});

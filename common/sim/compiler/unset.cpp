@@ -45,8 +45,9 @@ void fillDeclared(Tokens& tokens, Range declaration, bool floatsAreMarked) {
         if (isFloating && !isPointer) value = "-0x1.FDFDFCp126f";  // a float of the same bytes
         if (tokens[*name + 1] == "[") {
             if (isInLoopHead) continue;
-            tokens.insertAfter(declaration.end,
-                               fmt::format(" __builtin_memset((void*){0}, 0xFE, sizeof {0});", variable));
+            tokens.insertAfter(
+                declaration.end,
+                fmt::format(" __builtin_memset((void*){0}, 0xFE, sizeof {0});", variable));
         } else if (isFloating && !isPointer && floatsAreMarked) {
             continue;
         } else if (isInLoopHead) {
@@ -69,7 +70,8 @@ void fillUnsetVariables(Tokens& tokens, const Outline& outline) {
             while (end < function.body.end && !tokens.isAnyOf(end, {";", ":", ")", "}"})) {
                 end = tokens.skip(end);
             }
-            if (tokens[end] == ";") fillDeclared(tokens, {index, end}, function.space != Space::host);
+            if (tokens[end] == ";")
+                fillDeclared(tokens, {index, end}, function.space != Space::host);
         }
     }
 }

@@ -60,8 +60,9 @@ Vocabulary::Vocabulary(const std::string& headersFolder) {
         const std::string text = replaced(readFile(entry.path()), "#", " ");
         const Tokens tokens(text);
         for (std::size_t index = 0; index < tokens.size(); ++index) {
-            if (matchesAny(tokens[index], "cuda cublas curand CUBLAS_ CURAND_ __ atomic threadIdx$ "
-                                          "blockIdx$ blockDim$ gridDim$") &&
+            if (matchesAny(tokens[index],
+                           "cuda cublas curand CUBLAS_ CURAND_ __ atomic threadIdx$ "
+                           "blockIdx$ blockDim$ gridDim$") &&
                 !matchesAny(tokens[index], "cuda_ cudaSim __builtin")) {
                 names_.emplace(tokens[index]);
             }
@@ -77,7 +78,8 @@ std::string Vocabulary::meantBy(std::string_view name) const {
     for (const std::string& known : names_) {
         const std::string theirs = lettersOf(known);
         const bool isCutShort = letters.size() >= 12 && theirs.starts_with(letters);
-        const std::size_t distance = std::min(editDistance(letters, theirs), isCutShort ? 2 : least);
+        const std::size_t distance =
+            std::min(editDistance(letters, theirs), isCutShort ? 2 : least);
         if (distance >= least) continue;
         least = distance;
         nearest = known;

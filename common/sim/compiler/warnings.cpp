@@ -83,8 +83,9 @@ Messages ownWarnings(const Tokens& tokens, const Outline& outline) {
         const Function* function = outline.around(index);
         if (function == nullptr || index < function->body.begin) continue;
         if (isMeantAsPower(tokens, *function, index)) {
-            warnings.push_back(warningAt(
-                tokens.at(index), "`^` is not a power in C++, it flips bits: write `K * K` for `K^2`"));
+            warnings.push_back(
+                warningAt(tokens.at(index),
+                          "`^` is not a power in C++, it flips bits: write `K * K` for `K^2`"));
         } else if (lacksAmpersand(tokens, *function, index)) {
             warnings.push_back(warningAt(
                 tokens.at(index),

@@ -11,10 +11,13 @@ const Word kWords[] = {{"one", 3}, {"three", 5}};  // the loader fills in its ad
 __device__ int onDevice = 7;
 int onHost = 1;
 
-__global__ void add(int* sum, int i) {
-    *sum = kPrimes[i] + "abc"[i] + kWords[i].letters[i] + kWords[i].length - onDevice;
-    *sum += onHost;  // globals: warning host-pointer-in-kernel host-variable
+// simcc does not ask who calls such a function, so only the run can tell.
+inline __host__ __device__ int lookUp(int i) {
+    const int known = kPrimes[i] + "abc"[i] + kWords[i].letters[i] + kWords[i].length;
+    return known + onHost;  // globals: warning host-pointer-in-kernel host-variable
 }
+
+__global__ void add(int* sum, int i) { *sum = lookUp(i) - onDevice; }
 
 int main() {
     int* sum;
