@@ -91,7 +91,7 @@ def test_c_and_cpp_files_are_host_code_and_are_checked(run_source, tmp_path):
     (tmp_path / "count.c").write_text("int count(void) { int new = 4; return new; }")
     (tmp_path / "main.cpp").write_text("""#include <cuda_runtime.h>
         #ifdef __CUDACC__
-        #error nvcc hands this file to the host's compiler
+        #error only a .cu file is CUDA
         #endif
         extern "C" int count();
         void clear(int* cells, int n);

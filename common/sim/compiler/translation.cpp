@@ -156,9 +156,11 @@ private:
         writeFile(unit_, tokens.edited() + redirections(isChecked_));
 
         // The rules need unoptimised assembly, which is on the way to a checked object anyway.
+        const Words input = {"-x", language_ == Language::c ? "cpp-output" : "c++-cpp-output",
+                             unit_};
         const Words output = isChecked_ ? Words{"-S", "-o", assembly_} : Words{"-c", "-o", object_};
         const Outcome outcome =
-            execute(command_ + wordsOf(kWarningFlags) + Words{unit_} + output, scratch_);
+            execute(command_ + wordsOf(kWarningFlags) + input + output, scratch_);
         Messages messages;
         for (const Message& message : parseMessages(outcome.messages)) {
             messages.push_back(checkArrayLength(message, tokens, outline).value_or(message));
@@ -228,7 +230,7 @@ private:
     Words command_ = compiler_.command + options_.forCompiler;
 
     const ScratchFolder scratch_;
-    const std::string unit_ = scratch_ / (language_ == Language::c ? "unit.i" : "unit.ii");
+    const std::string unit_ = scratch_ / "unit.ii";
     const std::string assembly_ = scratch_ / "unit.s";
     std::set<std::string> emptiedHeaders_;
     std::set<std::string> addedHeaders_;

@@ -9,6 +9,7 @@ from lenet_labs.checking.verdict import Verdict
 
 WIDTH = 100
 MOST_SHOWN = 3  # of errors, findings or mistakes
+MOST_WARNINGS = 2  # of the compiler's
 MOST_PRINTED_LINES = 4
 
 _HEADINGS: dict[str, tuple[str, terminal.Style]] = {
@@ -91,7 +92,7 @@ def _compile_warnings(verdict: Verdict, source: list[str]) -> list[list[str]]:
         _cite(verdict.file.name, warning.line, f"warning: {warning.message}", source)
         for warning in verdict.compile_warnings
         if verdict.status != "pass" or "deprecated" in warning.message
-    ][:MOST_SHOWN]
+    ][:MOST_WARNINGS]
 
 
 def _findings(verdict: Verdict, source: list[str], severity: str) -> list[list[str]]:
