@@ -60,7 +60,8 @@ Messages parseMessages(std::string_view output) {
         const bool isIndented = line.starts_with(' ');
         const bool isNote = mentions(line, ": note: ") && !messages.empty();
         if (auto message = isIndented || isNote ? std::nullopt : parseMessage(line)) {
-            message->text = withoutOurNames(message->text);
+            message->text =
+                withoutOurNames(replaced(message->text, "; did you mean 'cuda_sim'?", ""));
             message->above = std::exchange(above, "");
             messages.push_back(*message);
             latest = &messages.back().below;

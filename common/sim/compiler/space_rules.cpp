@@ -36,6 +36,12 @@ constexpr std::string_view kDeviceHeaders = "cmath$ math.h$ cstdlib$ std_abs.h$ 
 constexpr std::string_view kDeviceLibrary =
     "move$ forward$ addressof$ launder$ integral_constant$ nothrow$ terminate$ __";
 
+// For an integer, or a float beside a double, these have only a template, which is host code.
+constexpr std::string_view kFloatsOnly =
+    "sqrt$ cbrt$ exp$ exp2$ log$ log2$ log10$ ceil$ floor$ round$ trunc$ fabs$ sin$ cos$ tan$ "
+    "tanh$ "
+    "atan$ atan2$ fmax$ fmin$ fmod$ hypot$";
+
 std::string describe(const Function& function) {
     const char* kind = "the host function";
     if (function.space == Space::kernel) kind = "the kernel";
@@ -139,6 +145,9 @@ private:
             checkVariable(user, reference.token, name, definition->kind);
         } else if (definition != nullptr && definition->source != nullptr) {
             checkCall(user, reference, *definition->source);
+        } else if (reference.symbol.starts_with(fmt::format("_ZSt{}{}I", name.size(), name)) &&
+                   matchesAny(name, kFloatsOnly)) {
+            checkMathsTemplate(user, reference.token, name);
         } else if (!names.empty() && names[0] == "std") {
             checkLibrary(user, reference.token, names.size() > 1 ? names[1] : "", definition);
         } else if (definition == nullptr && names.size() == 1 && isOnlyDeclared(name)) {
@@ -180,7 +189,9 @@ private:
     void checkCall(const Function& user, const Reference& reference, const Function& callee) {
         const auto call = findNear(reference.token, callee.name, "(");
         const bool isLambda = reference.symbol.starts_with("_ZZ");
-        const bool isSure = (call || reference.isCall) && !matchesAny(callee.name, kCudaHasToo) &&
+        const bool isConstructor = mentions(reference.symbol, "C1E");
+        const bool isSure = (call || reference.isCall || isConstructor) &&
+                            !matchesAny(callee.name, kCudaHasToo) &&
                             (callee.name == "operator" || mentions(reference.symbol, callee.name));
         if (!isSure) return;
         const std::size_t token = call.value_or(reference.token);
@@ -206,6 +217,14 @@ private:
                                       "from a kernel, or declare it __host__ __device__",
                                       called, describe(user)));
         }
+    }
+
+    void checkMathsTemplate(const Function& user, std::size_t token, std::string_view name) {
+        if (!user.isDeviceOnly() || renamesLibrary_) return;
+        refuse(findNear(token, name).value_or(token),
+               fmt::format("in device code, `{0}` takes only floats or only doubles: call `{0}f`, "
+                           "or cast its arguments",
+                           name));
     }
 
     void checkLibrary(const Function& user, std::size_t token, std::string_view name,

@@ -1,0 +1,3 @@
+__global__ void kernel(float* out, int n) {
+    out[0] = sqrt(n);  // error: call `sqrtf`
+}
