@@ -66,9 +66,8 @@ public:
             return onUndeclared(name, statement);
         }
         if (hasBrokenLaunch(statement, code)) return std::string(kLaunchForm);
-        const bool lacksBlock = !mentions(between(code, "<<<", ">>>"), ",");
-        if (mentions(code, "<<<") && (lacksBlock || mentions(error.text, "configureLaunch") ||
-                                      mentions(error.text, "to 'dim3'"))) {
+        if (mentions(code, "<<<") &&
+            (mentions(error.text, "configureLaunch") || mentions(error.text, "to 'dim3'"))) {
             return "between <<< and >>> go the grid and the block, each a number or a dim3, and "
                    "then perhaps the bytes of shared memory and a stream";
         }

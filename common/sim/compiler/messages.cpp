@@ -124,7 +124,7 @@ std::optional<Range> lineOf(const Message& message, const Tokens& tokens) {
 }
 
 void print(Messages messages) {
-    std::ranges::stable_partition(messages, &Message::isError);
+    std::ranges::stable_sort(messages, std::greater(), &Message::isError);
     std::set<std::string> shown;
     for (const auto& [file, line, column, isError, text, above, below] : messages) {
         if (!shown.insert(fmt::format("{}:{}:{}", file, line, text)).second) continue;

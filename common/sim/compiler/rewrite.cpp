@@ -22,6 +22,13 @@ void mendReturns(Tokens& tokens, std::size_t main) {
     }
 }
 
+// A keyword that makes no difference on the simulator, or none where it stands.
+bool changesNothing(const Tokens& tokens, const Outline& outline, std::size_t index) {
+    if (tokens[index] == "__noinline__") return !tokens.isAnyOf(index + 1, {")", ",", "]"});
+    return tokens[index] == "__host__" ||
+           (isMemorySpace(tokens, index) && outline.isInFieldOrParameter(index));
+}
+
 }  // namespace
 
 void rewrite(Tokens& tokens, const Outline& outline, const std::string& mode) {
@@ -29,15 +36,12 @@ void rewrite(Tokens& tokens, const Outline& outline, const std::string& mode) {
     for (std::size_t index = 0; index < tokens.size(); ++index) {
         if (tokens[index] == "__global__") {
             rewriteKernel(tokens, index, mode);
-        } else if (tokens[index] == "__host__" ||
-                   (isMemorySpace(tokens, index) && outline.isInFieldOrParameter(index))) {
+        } else if (changesNothing(tokens, outline, index)) {
             tokens.erase({index, index + 1});
         } else if (isMemorySpace(tokens, index)) {
             index = rewriteMemorySpace(tokens, index, checked);
         } else if (tokens[index] == "__launch_bounds__") {
             tokens.erase({index, tokens.skip(index + 1)});
-        } else if (tokens[index] == "__noinline__" && !tokens.isAnyOf(index + 1, {")", ",", "]"})) {
-            tokens.erase({index, index + 1});
         } else if (tokens[index] == "main" && tokens[index - 1] == "int") {
             mendReturns(tokens, index);
         } else if (isTriple(tokens, index, "<") && tokens[index - 1] != "operator") {
