@@ -113,7 +113,7 @@ def test_c_and_cpp_files_are_host_code_and_are_checked(run_source, tmp_path):
 @pytest.mark.parametrize(
     ("source", "feature"),
     [
-        ("#include <cublas_v2.h>\nint main() { cublasHandle_t h; }", "cuBLAS"),
+        ("#include <cudnn.h>\nint main() { cudnnHandle_t h; }", "cuDNN"),
         (
             "\n__global__ void k() { k<<<1,1>>>(); }\nint main() { k<<<1,1>>>(); }",
             "dynamic parallelism",
@@ -121,10 +121,6 @@ def test_c_and_cpp_files_are_host_code_and_are_checked(run_source, tmp_path):
         *(
             pytest.param(*case, marks=pytest.mark.full)
             for case in [
-                ("#include <thrust/sort.h>\nthrust::plus<int> add;", "Thrust"),
-                ("#include <curand_kernel.h>\n__device__ curandState state;", "cuRAND"),
-                ("#include <cuda_fp16.h>\n__global__ void k(half* h) {}", "half precision"),
-                ("#include <cooperative_groups.h>\nnamespace cg = cooperative_groups;", "groups"),
                 ("\n__global__ void k(cudaTextureObject_t t) {}", "textures"),
                 (
                     '\n__global__ void k(int i) { asm("mov.u32 %0, %%laneid;" : "=r"(i)); }',

@@ -41,6 +41,7 @@ def output_of(*command):
 def build(source, folder):
     program = Path(folder) / source.stem
     command = ["nvcc", "-std=c++17", "-lineinfo", "-arch=native", "-w", source, "-o", program]
+    command += ["--extended-lambda", "-lcublas", "-lcurand"]
     subprocess.run(command, check=True)
     return program
 

@@ -56,8 +56,9 @@ bool checkAsKernel(Buffer* buffer, const Access& whole, Use use, const char* par
 void markWrittenByKernel(Buffer& buffer, const Access& whole) {
     const auto offset = static_cast<std::size_t>(buffer.offsetOf(whole.address));
     const unsigned shift = buffer.history.cellShift();
-    std::fill_n(buffer.history.writes(buffer.bytes) + (offset >> shift), whole.bytes >> shift,
-                Visit{.tick = kLongAgo});
+    Visit* first = buffer.history.writes(buffer.bytes) + (offset >> shift);
+    for (Visit& visit : std::span(first, whole.bytes >> shift))
+        visit = {.tick = std::max(visit.tick, kLongAgo)};
 }
 
 }  // namespace

@@ -161,7 +161,7 @@ void KernelChecker::read(Buffer& buffer, const Access& access) {
 void KernelChecker::write(Buffer& buffer, const Access& access) {
     judgeLastStore();
     if (!isPlainlyValid(buffer, access) && !checkValid(buffer, access)) return;
-    admitWrite(buffer);
+    admitWrite(buffer, access);
     countStore(buffer, access);
     races.write(buffer, access);
     lastStoreBuffer_ = &buffer;
@@ -177,7 +177,7 @@ void KernelChecker::beginAtomic(const void* address, std::size_t bytes, cuda_sim
     Buffer* buffer = arena.find(address);
     if (buffer == nullptr) return checkStray(access);
     if (!isPlainlyValid(*buffer, access) && !checkValid(*buffer, access)) return;
-    admitWrite(*buffer);
+    admitWrite(*buffer, access);
     if (kind != cuda_sim::Atomic::exchange && isUnwritten(wordAt(address))) {
         checkWritten(*buffer, {access.address, bytes, false, site}, wordAt(address));
     }
@@ -193,7 +193,12 @@ void KernelChecker::endAtomic() {
     absentLanes_.checkStore(thread_, access);
 }
 
-void KernelChecker::admitWrite(Buffer& buffer) {
+void KernelChecker::admitWrite(Buffer& buffer, const Access& access) {
+    if (buffer.space == Space::constant) {
+        const SimulatorScope scope;
+        reportWriteToConstant(buffer, access);
+        stopThread(cudaErrorIllegalAddress);
+    }
     if (!isInput(buffer)) return;
     lateOutput = &buffer;
     grid_->abandon();

@@ -133,7 +133,7 @@ private:
     bool checkValid(Buffer& buffer, const Access& access);
     void checkWritten(Buffer& buffer, const Access& access, std::uint32_t word);
     void checkStray(const Access& access);
-    void admitWrite(Buffer& buffer);
+    void admitWrite(Buffer& buffer, const Access& access);
     bool isPassedFromHost(const void* address) const;
     const PointerArgument* nearestHostArgument(const void* address) const;
 

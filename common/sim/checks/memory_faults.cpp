@@ -140,6 +140,15 @@ Finding& reportMisaligned(Buffer& buffer, const Access& access) {
     });
 }
 
+Finding& reportWriteToConstant(Buffer& buffer, const Access& access) {
+    return reportAt(access.site, Kind::crash, Severity::error, [&](Finding& finding) {
+        setAccess(finding, buffer, access);
+        finding.explain(Reason::invalidAddress, advice::kConstantIsReadOnly);
+        finding.message =
+            fmt::format("write of {}, which is __constant__", elementOf(finding, buffer));
+    });
+}
+
 Finding& reportDevicePointer(Buffer& buffer, const Access& access) {
     return reportAt(access.site, Kind::devicePointerOnHost, Severity::error, [&](Finding& finding) {
         setAccess(finding, buffer, access);

@@ -41,6 +41,7 @@ std::string elementOf(const Finding& finding, const Buffer& buffer);  // element
 Finding& reportOutOfBounds(Buffer& buffer, const Access& access);
 Finding& reportFreed(Buffer& buffer, const Access& access);
 Finding& reportMisaligned(Buffer& buffer, const Access& access);
+Finding& reportWriteToConstant(Buffer& buffer, const Access& access);
 Finding& reportDevicePointer(Buffer& buffer, const Access& access);
 // `parameter` is the kernel's name for the pointer, and `pointer` its value. Each may be null.
 Finding& reportHostPointer(const Access& access, const char* parameter,

@@ -40,6 +40,10 @@ constexpr UsualError kUsualErrors[] = {
      "give max two values of one type, as in `max(0.0f, x)`"},
     {"call to 'min(", "call to 'min'", "min(",
      "give min two values of one type, as in `min(1.0f, x)`"},
+    {"conflicting declaration", "with a different type", "extern__shared__",
+     "all `extern __shared__` arrays of one name must have one type: give this one another name. "
+     "In "
+     "a template, declare an array of char and cast it"},
     {"extended character", "non-ASCII", "",
      "this line has a character that C++ does not know, such as a curly quote or a long dash from "
      "a PDF: type it again"},
@@ -104,6 +108,12 @@ private:
         if (const std::string_view header = headerOf(name); !header.empty()) {
             return fmt::format("`{}` needs `#include <{}>` at the top of the file", name, header);
         }
+        if (lacksSync(name)) {
+            return fmt::format(
+                "today's GPUs have no `{0}`: call `{0}_sync`, with the mask 0xffffffff "
+                "as its first argument",
+                name);
+        }
         for (const Function* function : outline_.named(name)) {
             if (function->head.begin >= statement.end && !function->isMember) {
                 return fmt::format("`{}` is defined further down: move it above this line", name);
@@ -160,10 +170,10 @@ Messages explainErrors(const Messages& messages, const Tokens& tokens, const Out
         if (!sentence.empty()) {
             // The compiler's guesses and notes would only distract from it.
             const std::string said = message.text.substr(0, message.text.find("; did you mean"));
-            if (!mentions(said, "configureLaunch")) {
-                result.push_back(sentenceAbove(message, sentence));
-            }
-            message.text = mentions(said, "configureLaunch") ? sentence : said;
+            const bool isAboutOurs =
+                mentions(said, "configureLaunch") || mentions(said, "cuda_sim");
+            if (!isAboutOurs) result.push_back(sentenceAbove(message, sentence));
+            message.text = isAboutOurs ? sentence : said;
             message.above.clear();
             message.below = errorAt(tokens.at(line->begin), "").below;
         }

@@ -46,23 +46,13 @@ constexpr Feature kFeatures[] = {
     {"graphics interoperability", "cuda_gl_interop", "cudaGraphics"},
     {"textures and surfaces", "",
      "texture$ tex1D tex2D tex3D surf1D surf2D surf3D cudaTexture cudaSurface cudaArray "
-     "cudaMallocArray cudaBindTexture cudaCreateTexture cudaChannelFormat cudaResourceDesc"},
+     "cudaMallocArray cudaMalloc3DArray cudaBindTexture cudaCreateTexture cudaChannelFormat "
+     "cudaResourceDesc"},
     {"CUDA graphs", "", "cudaGraph cudaStreamBeginCapture"},
-    {"cooperative launches", "", "cudaLaunchCooperative"},
     {"thread block clusters", "", "__cluster_dims__ cudaLaunchAttribute cudaLaunchConfig"},
-    {"launches without <<<...>>>", "", "cudaLaunchKernel"},
-    {"host callbacks", "", "cudaLaunchHostFunc cudaStreamAddCallback"},
-    {"3-D allocations and copies", "", "cudaMalloc3D cudaMemcpy3D cudaPitchedPtr cudaExtent"},
     {"several GPUs", "", "cudaMemcpyPeer cudaDeviceEnablePeer cudaIpc"},
-    {"registered host memory", "", "cudaHostRegister"},
     {"memory pools", "", "cudaMemPool"},
-    {"kernel attributes", "", "cudaFuncGetAttributes cudaFuncAttributes$"},
     {"the driver API", "", "cuInit$ cuCtx cuMem cuModule cuDevice cuLaunch CUresult$ CUdevice"},
-    {"warp functions without _sync", "", "__shfl$ __shfl_up$ __shfl_down$ __shfl_xor$ __ballot$"},
-    {"this part of the runtime API", "",
-     "cudaDeviceGet cudaHostGetFlags "
-     "cudaMemcpy2DAsync cudaMemset2D cudaMemset3D cudaOccupancy cudaStreamAttach "
-     "cudaStreamCreateWithPriority cudaStreamGet cudaStreamPerThread cudaStreamLegacy"},
     {"this intrinsic", "",
      "__isLocal __cvta __viadd __vib __vimax __vimin __barrier_sync cyl_bessel_i"},
     {"inline PTX", "", "asm$ __asm__$ __asm$"},
@@ -172,8 +162,8 @@ std::optional<Message> unsupportedName(const Messages& messages, const Tokens& t
     if (first == messages.end()) return std::nullopt;
     const std::string name = undeclaredName(*first);
     const auto line = lineOf(*first, tokens);
-    if (!line || !matchesAny(name, kCudaNames) || isUsersOwn(tokens, outline, name) ||
-        !vocabulary.meantBy(name).empty()) {
+    if (!line || !matchesAny(name, kCudaNames) || lacksSync(name) ||
+        isUsersOwn(tokens, outline, name) || !vocabulary.meantBy(name).empty()) {
         return std::nullopt;
     }
     return refusal(tokens.at(line->begin), fmt::format("`{}`, if that is spelt right", name));

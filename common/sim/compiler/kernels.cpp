@@ -6,9 +6,12 @@
 
 #include "annotate.hpp"
 #include "declarations.hpp"
+#include "source_rules.hpp"
 
 namespace simcc {
 namespace {
+
+constexpr int kArgumentBytes = 32764;
 
 struct Parameter {
     std::string name;  // empty if it has none
@@ -99,13 +102,16 @@ void rewriteKernel(Tokens& tokens, std::size_t keyword, const std::string& mode)
             tokens.replace(index, fmt::format("\"{}\"", tokens[open - 1]));
         }
     }
-    tokens.insertBefore(body,
-                        fmt::format("{{ ::cuda_sim::runKernel<{}>(__func__, ::cuda_sim::Mode::{}, "
-                                    "::cuda_sim::launchBound{}, {{{}}}, {{{}}}, []({}) -> void ",
-                                    listed(parameters, "{1}{2}"), mode, bound,
-                                    listed(parameters, "::cuda_sim::parameter<{1}>(\"{0}\"){2}"),
-                                    listed(parameters, "{3}{2}"),
-                                    listed(parameters, "::cuda_sim::Own<{1}>{2} {0}")));
+    tokens.insertBefore(
+        body, fmt::format("{{ static_assert(::cuda_sim::kBytesOf<{0}> <= {1}, \"{2}the arguments "
+                          "of a kernel can hold 32 KB: "
+                          "copy large data to cudaMalloc memory, and pass a pointer\"); "
+                          "::cuda_sim::runKernel<{0}>(__func__, ::cuda_sim::Mode::{3}, "
+                          "::cuda_sim::launchBound{4}, {{{5}}}, {{{6}}}, []({7}) -> void ",
+                          listed(parameters, "{1}{2}"), kArgumentBytes, kOurAssertion, mode, bound,
+                          listed(parameters, "::cuda_sim::parameter<{1}>(\"{0}\"){2}"),
+                          listed(parameters, "{3}{2}"),
+                          listed(parameters, "::cuda_sim::Own<{1}>{2} {0}")));
     tokens.insertAfter(end, "); }");
 }
 

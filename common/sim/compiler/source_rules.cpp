@@ -69,12 +69,26 @@ std::string faultOfRedeclaration(const Tokens& tokens, const Outline& outline,
     return "";
 }
 
+// Whether the function may have a variable or a parameter of this name.
+bool mayDeclare(const Tokens& tokens, const Function& function, std::string_view name) {
+    for (std::size_t index = function.head.begin; index < function.body.end; ++index) {
+        const bool followsType = (tokens.isWord(index - 1) && tokens[index - 1] != "return") ||
+                                 tokens.isAnyOf(index - 1, {"*", "&", ",", ">"});
+        if (tokens[index] == name && followsType) return true;
+    }
+    return function.isMember || tokens[function.parameters.begin - 3] == "::";
+}
+
 std::string faultOfVariable(const Tokens& tokens, const Function* function, std::size_t keyword) {
     const Range declaration = declarationAround(tokens, keyword);
     const auto has = [&](std::string_view word) { return contains(tokens, declaration, {word}); };
     const bool inHostCode = function != nullptr && function->space == Space::host;
     if (has("extern")) return "";
     if (has("__shared__")) {
+        if (function != nullptr && mentions(tokens.spell(declaration), "[warpSize") &&
+            !mayDeclare(tokens, *function, "warpSize")) {
+            return "the length of an array must be a constant, and warpSize is not one: write 32";
+        }
         if (inHostCode) {
             return fmt::format(
                 "shared memory belongs to a block of threads, so declare it in a kernel: `{}` is "
@@ -121,21 +135,36 @@ std::string faultOfLaunch(const Tokens& tokens, const Outline& outline, std::siz
         tokens[name], space == Space::host ? "host" : "__device__");
 }
 
+// Whether the tokens of `target` are set by =, += or ++.
+bool isAssigned(const Tokens& tokens, Range target) {
+    if (tokens.isAnyOf(target.begin - 1, {".", "->", "::"})) return false;
+    const std::string after = tokens.spell({target.end, target.end + 2});
+    return (matchesAny(after, "= += -= *= /= ++ --") && after != "==") ||
+           matchesAny(tokens.spell({target.begin - 2, target.begin}), "++ --");
+}
+
 // threadIdx.x = 0, threadIdx.x += 32, threadIdx.x++ or ++threadIdx.x
 std::string faultOfAssignment(const Tokens& tokens, const Function& function, std::size_t name) {
     if (!tokens.isAnyOf(name, {"threadIdx", "blockIdx", "blockDim", "gridDim"}) ||
-        tokens[name + 1] != "." || tokens.isAnyOf(name - 1, {".", "->", "::"})) {
+        tokens[name + 1] != "." || !isAssigned(tokens, {name, name + 3})) {
         return "";
     }
-    const std::string after = tokens.spell({name + 3, name + 5});
-    const bool changes = matchesAny(after, "= += -= *= /= ++ --") && after != "==";
-    if (!changes && !matchesAny(tokens.spell({name - 2, name}), "++ --")) return "";
     if (function.isMember || tokens[function.parameters.begin - 3] == "::") return "";
     for (std::size_t index = function.head.begin; index < name; ++index) {
         if (tokens[index] == tokens[name] && tokens[index + 1] != ".") return "";  // its own
     }
     return fmt::format("`{}` is read-only: copy it into a variable, or compare it with ==",
                        tokens.spell({name, name + 3}));
+}
+
+// nvcc refuses only the assignment of a whole variable. That of a part fails as the kernel runs.
+std::string faultOfConstant(const Tokens& tokens, const Function& function, std::size_t name) {
+    if (!isAssigned(tokens, {name, name + 1}) || mayDeclare(tokens, function, tokens[name]))
+        return "";
+    return fmt::format(
+        "`{}` is __constant__, so device code can only read it: set it from the host, "
+        "with cudaMemcpyToSymbol",
+        tokens[name]);
 }
 
 // nvcc drops an array that nothing reads, so one counts only if it is named twice more.
@@ -189,14 +218,20 @@ Messages checkSource(const Tokens& tokens, const Outline& outline) {
             refuse(name, faultOfRedeclaration(tokens, outline, function));
         }
     }
+    std::set<std::string_view> constants;
     for (std::size_t index = 0; index < tokens.size(); ++index) {
         const Function* function = outline.around(index);
         if (isVariableInSpace(tokens, outline, index)) {
             refuse(index, faultOfVariable(tokens, function, index));
+            const auto name = declaredName(tokens, declarationAround(tokens, index), false);
+            if (name && tokens[index] == "__constant__") constants.insert(tokens[*name]);
         }
         if (function == nullptr) continue;
         refuse(index, faultOfLaunch(tokens, outline, index));
-        if (function->isDeviceOnly()) refuse(index, faultOfAssignment(tokens, *function, index));
+        if (!function->isDeviceOnly()) continue;
+        refuse(index, faultOfAssignment(tokens, *function, index));
+        if (constants.contains(tokens[index]))
+            refuse(index, faultOfConstant(tokens, *function, index));
     }
     return errors;
 }

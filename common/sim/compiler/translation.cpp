@@ -13,6 +13,7 @@
 #include "source_rules.hpp"
 #include "space_rules.hpp"
 #include "text.hpp"
+#include "thrust.hpp"
 #include "unset.hpp"
 #include "warnings.hpp"
 
@@ -75,7 +76,7 @@ private:
                 wordsOf(kNvccMacros) + wordsOf("-include cuda_runtime.h -include sim/nvcc.hpp");
         }
         for (const std::string& header : addedHeaders_) command += {"-include", header};
-        command += options_.forPreprocessor;
+        command += options_.forPreprocessor + thrustFlags_;
         if (std::ranges::count(command, "-MF") > std::ranges::count(command, "-MT")) {
             command += {"-MQ", options_.output};
         }
@@ -87,7 +88,8 @@ private:
         while (true) {
             const Outcome outcome = execute(preprocessor() + macros, scratch_);
             std::string text = outcome.succeeded ? readFile(unit_) : outcome.messages;
-            if (emptyHeaders(cudaHeadersIn(text))) continue;
+            auto headers = cudaHeadersIn(text);
+            if (supplyThrust(headers, thrustFlags_, scratch_) || emptyHeaders(headers)) continue;
             print(explainMissingHeaders(parseMessages(outcome.messages)));
             return outcome.succeeded ? std::optional(std::move(text)) : std::nullopt;
         }
@@ -234,6 +236,7 @@ private:
     const std::string assembly_ = scratch_ / "unit.s";
     std::set<std::string> emptiedHeaders_;
     std::set<std::string> addedHeaders_;
+    Words thrustFlags_;
 };
 
 }  // namespace

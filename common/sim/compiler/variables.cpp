@@ -43,12 +43,16 @@ void bindReferences(Tokens& tokens, Range declaration, const std::string& initia
 
 // extern __shared__ float tile[];   becomes
 // typedef float hidden[]; auto& tile = dynamicShared<hidden>("tile");
+// A declaration that stays `extern` lets the compiler refuse another type for that name, as nvcc
+// does.
 void rewriteDynamicShared(Tokens& tokens, Range declaration, const std::string& reference) {
     for (std::size_t index = declaration.begin; index < declaration.end; ++index) {
         if (tokens[index] == "extern") tokens.replace(index, "typedef");
         if (isAttribute(tokens, index)) tokens.erase({index, tokens.skip(index + 1)});
     }
-    bindReferences(tokens, declaration, reference + "::cuda_sim::dynamicShared<{1}>(\"{0}\");");
+    bindReferences(
+        tokens, declaration,
+        reference + "::cuda_sim::dynamicShared<{1}>(\"{0}\"); extern {1} {1}_of_one_type;");
 }
 
 // __shared__ float tile[16];   becomes

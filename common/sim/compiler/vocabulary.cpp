@@ -87,6 +87,10 @@ std::string Vocabulary::meantBy(std::string_view name) const {
     return nearest;
 }
 
+bool lacksSync(std::string_view name) {
+    return matchesAny(name, "__shfl$ __shfl_up$ __shfl_down$ __shfl_xor$ __ballot$ __any$ __all$");
+}
+
 std::string_view headerOf(std::string_view name) {
     for (const auto& [header, names] : kHeaders) {
         if (matchesAny(name, names)) return header;

@@ -20,4 +20,7 @@ private:
 // The header of the C or C++ library that declares a name, or nothing.
 std::string_view headerOf(std::string_view name);
 
+// Whether this is a warp function of old GPUs, whose name now ends in _sync.
+bool lacksSync(std::string_view name);
+
 }  // namespace simcc

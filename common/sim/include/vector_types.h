@@ -51,9 +51,15 @@ CUDA_SIM_VECTORS(double, double)
 #define CUDA_SIM_WIDE_VECTOR(name, Scalar, bytes)                                                  \
     struct alignas(bytes) name { Scalar x, y, z, w; CUDA_SIM_ASSIGNMENT(name) };                   \
     constexpr name make_##name(Scalar x, Scalar y, Scalar z, Scalar w) { return {x, y, z, w}; }
+#define CUDA_SIM_WIDE_VECTORS(name, Scalar)                                                        \
+    CUDA_SIM_WIDE_VECTOR(name##4_16a, Scalar, 16) CUDA_SIM_WIDE_VECTOR(name##4_32a, Scalar, 32)
 // clang-format on
-CUDA_SIM_WIDE_VECTOR(double4_16a, double, 16)
-CUDA_SIM_WIDE_VECTOR(double4_32a, double, 32)
+CUDA_SIM_WIDE_VECTORS(long, long)
+CUDA_SIM_WIDE_VECTORS(ulong, unsigned long)
+CUDA_SIM_WIDE_VECTORS(longlong, long long)
+CUDA_SIM_WIDE_VECTORS(ulonglong, unsigned long long)
+CUDA_SIM_WIDE_VECTORS(double, double)
+#undef CUDA_SIM_WIDE_VECTORS
 #undef CUDA_SIM_WIDE_VECTOR
 #undef CUDA_SIM_ASSIGNMENT
 

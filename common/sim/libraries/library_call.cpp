@@ -4,20 +4,22 @@
 
 #include "runtime/arena.hpp"
 #include "runtime/findings.hpp"
+#include "runtime/observer.hpp"
 #include "runtime/timeline.hpp"
 #include "runtime/wording.hpp"
 
 namespace sim {
 
 LibraryCall::LibraryCall(const char* name, cudaStream_t stream) : name_(name), stream_(stream) {
-    the<Timeline>().addLaunch(name);
+    the<Timeline>().addLaunch(stream, name, {});
 }
 
 bool LibraryCall::uses(const void* pointer, std::size_t bytes, Use use,
                        const char* parameter) const {
-    if (!requireDeviceBuffer(pointer, bytes, use, parameter)) return false;
-    if (bytes != 0 && use != Use::read) arena.find(pointer)->busyUntil = the<Timeline>().latest();
-    return true;
+    Buffer* buffer = arena.find(pointer);
+    const bool isValid = buffer != nullptr && !buffer->freed && buffer->holds(pointer, bytes);
+    if (checking && isValid) workChecker->transfer(*buffer, pointer, bytes, use != Use::read);
+    return requireDeviceBuffer(pointer, bytes, use, parameter);
 }
 
 bool LibraryCall::usesOnHost(const void* pointer, std::size_t bytes, const char* parameter) const {

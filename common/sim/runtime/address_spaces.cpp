@@ -1,5 +1,6 @@
 // The intrinsics that tell which kind of memory an address is in, and where their caller runs.
 #include <sim/intrinsics.hpp>
+#include <sim/nvcc.hpp>
 
 #include "runtime/arena.hpp"
 #include "runtime/context.hpp"
@@ -16,7 +17,7 @@ Space spaceAt(const void* address) {
 }  // namespace
 }  // namespace sim
 
-bool cuda_sim::isOnDevice() { return sim::running == sim::Running::kernel; }
+bool cuda_sim::isKernelRunning() { return sim::running == sim::Running::kernel; }
 
 unsigned __isShared(const void* address) { return sim::spaceAt(address) == sim::Space::shared; }
 unsigned __isConstant(const void* address) { return sim::spaceAt(address) == sim::Space::constant; }

@@ -20,8 +20,9 @@ namespace {
 constexpr std::size_t kDeepestStack = 64;
 
 // Folders of the system's headers and of the simulator, wherever those are installed.
-constexpr std::array kLibraryFolders{"/usr/include/", "/include/c++/", "/lib/gcc/",   "/lib/clang/",
-                                     "/sim/include/", "/sim/runtime/", "/sim/checks/"};
+constexpr std::array kLibraryFolders{"/usr/include/", "/include/c++/",  "/lib/gcc/",
+                                     "/lib/clang/",   "/sim/include/",  "/sim/runtime/",
+                                     "/sim/checks/",  "/sim/libraries/"};
 
 bool isUsers(const std::string& file) {
     const auto isIn = [&](const char* folder) { return file.find(folder) != std::string::npos; };

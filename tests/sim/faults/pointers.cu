@@ -120,3 +120,13 @@ CASE(pointerInDeviceStructure) {
     cudaFree(onHost.items);
     cudaFree(onDevice);
 }
+
+__constant__ float fixedTaps[4];
+__device__ float changingTaps[4];
+
+__global__ void setTaps(bool fixed) {
+    float* taps = fixed ? fixedTaps : changingTaps;
+    taps[threadIdx.x] = 1;  // writesConstant: error crash invalid-address
+}
+
+CASE(writesConstant) { setTaps<<<1, 4>>>(faulty); }

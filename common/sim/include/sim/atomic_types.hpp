@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../cuda_runtime.h"
+#include "nvcc.hpp"
 #include "thread_scope.hpp"
 
 namespace cuda {
@@ -19,7 +20,7 @@ enum memory_order {
 CUDA_SIM_INLINE void atomic_thread_fence(memory_order order,
                                          thread_scope scope = thread_scope_system) {
     if (order == memory_order_relaxed) return;
-    if (!cuda_sim::isOnDevice()) return __sync_synchronize();
+    if (!cuda_sim::isKernelRunning()) return __sync_synchronize();
     scope >= thread_scope_block ? __threadfence_block() : __threadfence();
 }
 
@@ -49,14 +50,14 @@ public:
     using value_type = Value;
 
     CUDA_SIM_INLINE Value load(Order order = kStrictest) const {
-        if (!isOnDevice()) return valueOf(__atomic_load_n(word(), __ATOMIC_SEQ_CST));
+        if (!isKernelRunning()) return valueOf(__atomic_load_n(word(), __ATOMIC_SEQ_CST));
         Word old;
         CUDA_SIM_IN_ORDER(old, atomicOr, word(), Word{0});
         return valueOf(old);
     }
 
     CUDA_SIM_INLINE Value exchange(Value value, Order order = kStrictest) const {
-        if (!isOnDevice()) return update(order, [&](Value /*old*/) { return value; });
+        if (!isKernelRunning()) return update(order, [&](Value /*old*/) { return value; });
         Word old;
         CUDA_SIM_IN_ORDER(old, atomicExch, word(), wordOf(value));
         return valueOf(old);
@@ -67,7 +68,7 @@ public:
                                                  Order /*onFailure*/ = kStrictest) const {
         const Word wanted = wordOf(expected);
         Word old;
-        if (isOnDevice()) {
+        if (isKernelRunning()) {
             CUDA_SIM_IN_ORDER(old, atomicCAS, word(), wanted, wordOf(value));
         } else {
             old = __sync_val_compare_and_swap(word(), wanted, wordOf(value));
@@ -90,7 +91,7 @@ public:
 #define CUDA_SIM_FETCH(name, function, Operand, native, updated)                     \
     CUDA_SIM_INLINE Value name(Value value, Order order = kStrictest) const {        \
         if constexpr (sizeof(Value) == sizeof(Word) && (native)) {                   \
-            if (isOnDevice()) {                                                      \
+            if (isKernelRunning()) {                                                 \
                 Operand old;                                                         \
                 CUDA_SIM_IN_ORDER(old, function, reinterpret_cast<Operand*>(word()), \
                                   static_cast<Operand>(value));                      \

@@ -113,10 +113,6 @@ CUDA_SIM_FUNCTION(void, sincospi, (float x, float* sine, float* cosine), sincosp
 
 // ---- Where an address lies, and where the caller runs
 
-namespace cuda_sim {
-bool isOnDevice();
-}
-
 unsigned __isShared(const void*address), __isConstant(const void*address);
 unsigned __isGlobal(const void* address);
 

@@ -15,13 +15,29 @@
 
 // ---- min and max. As templates they give way to a program's own.
 
-template <typename Left, typename Right, typename Result = decltype(+Left() + +Right())>
-constexpr std::enable_if_t<std::is_arithmetic_v<Result>, Result> min(Left left, Right right) {
+namespace cuda_sim {
+
+// CUDA's mix only signed with unsigned, and float with double: `max(0, 1.5f)` is ambiguous there.
+int family(int), family(unsigned);
+long family(long), family(unsigned long);
+long long family(long long), family(unsigned long long);
+double family(double);
+
+template <typename Left, typename Right>
+using Extreme =
+    std::enable_if_t<std::is_same_v<decltype(family(Left())), decltype(family(Right()))> &&
+                         std::is_arithmetic_v<decltype(+Left() + +Right())>,
+                     decltype(+Left() + +Right())>;
+
+}  // namespace cuda_sim
+
+template <typename Left, typename Right, typename Result = cuda_sim::Extreme<Left, Right>>
+constexpr Result min(Left left, Right right) {
     return Result(right) < Result(left) || left != left ? Result(right) : Result(left);
 }
 
-template <typename Left, typename Right, typename Result = decltype(+Left() + +Right())>
-constexpr std::enable_if_t<std::is_arithmetic_v<Result>, Result> max(Left left, Right right) {
+template <typename Left, typename Right, typename Result = cuda_sim::Extreme<Left, Right>>
+constexpr Result max(Left left, Right right) {
     return Result(right) > Result(left) || left != left ? Result(right) : Result(left);
 }
 

@@ -104,6 +104,9 @@ inline constexpr char kSharedAddsUp[] =
 inline constexpr char kAllResident[] =
     "All blocks of a cooperative launch must fit on the card together. Multiply the result of "
     "cudaOccupancyMaxActiveBlocksPerMultiprocessor by multiProcessorCount.";
+inline constexpr char kConstantIsReadOnly[] =
+    "Kernels can only read constant memory. Set it from the host with cudaMemcpyToSymbol, or "
+    "declare the variable __device__.";
 inline constexpr char kWholeGrid[] =
     "Every thread of every block must reach the grid's sync(), or a GPU waits for ever.";
 }  // namespace advice

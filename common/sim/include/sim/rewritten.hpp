@@ -32,6 +32,10 @@ constexpr Parameter parameter(const char* name) {
     }
 }
 
+template <typename... Values>
+constexpr size_t kBytesOf =
+    (0 + ... + sizeof(std::conditional_t<std::is_reference_v<Values>, void*, Values>));
+
 struct Kernel {
     const char* name;
     Mode mode;
@@ -46,7 +50,7 @@ constexpr int launchBound(int maxThreads = 0, int /*minBlocks*/ = 0, int /*clust
     return maxThreads;
 }
 
-void configureLaunch(const char* file, int line, dim3 grid, dim3 block, size_t sharedBytes = 0,
+void configureLaunch(const char* file, int line, dim3 grid, dim3 block = 1, size_t sharedBytes = 0,
                      cudaStream_t stream = nullptr);
 void launch(const Kernel& kernel);
 

@@ -1,0 +1,3 @@
+__global__ void kernel(float* out) {
+    out[0] = max(0, out[0]);  // error: two values of one type
+}

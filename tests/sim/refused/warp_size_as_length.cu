@@ -1,0 +1,3 @@
+__global__ void kernel() {
+    __shared__ int sums[warpSize];  // error: write 32
+}
