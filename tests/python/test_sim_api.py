@@ -6,7 +6,8 @@ from pathlib import Path
 
 from simulated import compile_all, execute, simcc
 
-REMOVED = """int main() {
+REMOVED = """#include <stdio.h>
+int main() {
     cudaDeviceProp card, copy{};
     cudaGetDeviceProperties(&card, 0);
     copy = card;

@@ -32,7 +32,7 @@ private:
 
 // Returns whether the access is within memory that the host may use.
 bool checkHostBuffer(Buffer& buffer, const Access& access) {
-    const SimulatorScope scope;
+    const ApiCall call;
     if (!buffer.hostCanUse()) {
         reportDevicePointer(buffer, access);
     } else if (buffer.freed) {
@@ -57,7 +57,7 @@ void checkHostValue(Buffer* buffer, const Access& read) {
         (buffer != nullptr && (buffer->fromHarness || !buffer->shortCopies.empty()));
     const Severity severity =
         concernsUs && outputStatements == 0 ? Severity::error : Severity::warning;
-    const SimulatorScope scope;
+    const ApiCall call;
     Finding& finding = reportUnwritten(buffer, read, severity);
     hostAccumulation.noteUnwrittenRead(read, finding);
     if (severity == Severity::error) the<PrintingLoops>().noteRead(finding);

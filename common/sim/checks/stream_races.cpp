@@ -54,7 +54,6 @@ void describeStreamRace(Finding& finding, Buffer& buffer, const Access& access, 
 }
 
 void checkHostAgainstDevice(Buffer& buffer, const Access& access) {
-    const ApiCall call;
     checkAgainstRivals(buffer, access, "the host", the<Timeline>().host(),
                        Reason::missingSynchronize);
 }

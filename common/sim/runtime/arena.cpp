@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "runtime/context.hpp"
 
@@ -19,6 +20,7 @@ constexpr unsigned kFewestSlotsShift = 4;
 
 constexpr std::size_t kDeviceAlignment = 256;
 constexpr std::size_t kGenerousSlots = 256;
+constexpr std::size_t kMostSlots = 1 << 20;
 constexpr std::size_t kQuarantine = 32;
 constexpr std::size_t kWorthReturning = 1 << 20;
 
@@ -40,12 +42,12 @@ void Arena::reserve() {
     // Where the system refuses, as under `ulimit -v`, take half of what it would give.
     for (zoneShift_ = kLargestZoneShift; base_ == 0; --zoneShift_) {
         if (zoneShift_ < kSmallestZoneShift) refuse("cannot reserve address space for buffers");
-        size_ = kZones << zoneShift_;
-        auto* start = static_cast<std::byte*>(mapAddressSpace(2 * size_));
+        const std::size_t size = kZones << zoneShift_;
+        auto* start = static_cast<std::byte*>(mapAddressSpace(2 * size));
         if (start == nullptr) continue;
-        munmap(start + size_, size_);
-        madvise(start, size_, MADV_DONTDUMP);
-        madvise(start, size_, MADV_NOHUGEPAGE);
+        munmap(start + size, size);
+        madvise(start, size, MADV_DONTDUMP);
+        madvise(start, size, MADV_NOHUGEPAGE);
         base_ = reinterpret_cast<std::uintptr_t>(start);
         break;
     }
@@ -55,8 +57,13 @@ void Arena::reserve() {
         zone.offset = std::uintptr_t{index} << zoneShift_;
         zone.slotShift =
             std::min(kWidestSlotShift - index * kSlotShiftStep, zoneShift_ - kFewestSlotsShift);
-        zone.capacity = std::size_t{1} << (zoneShift_ - zone.slotShift);
+        zone.capacity = std::min(std::size_t{1} << (zoneShift_ - zone.slotShift), kMostSlots);
+        zone.slots.reserve(zone.capacity);
     }
+    // Another thread of the host may be in find() at any time. So this comes last, and the lists of
+    // slots never move.
+    std::atomic_thread_fence(std::memory_order_release);
+    size_ = kZones << zoneShift_;
 }
 
 // The widest zone that is still roomy; failing that, the narrowest that fits.
