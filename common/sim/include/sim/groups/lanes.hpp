@@ -1,6 +1,8 @@
 // Groups within one warp. A member's rank is the number of members in lower lanes.
 #pragma once
 
+#include <assert.h>
+
 #include "block_and_grid.hpp"
 
 namespace cooperative_groups {
