@@ -43,7 +43,7 @@ def test_each_use_of_what_was_removed_warns_and_works(tmp_path: Path) -> None:
     built = subprocess.run(
         [simcc(), source, "-o", program], capture_output=True, text=True, check=True
     )
-    assert set(re.findall(r"old\.cu:(\d+):.*CUDA 13 removed this", built.stderr)) == {"5", "6"}
+    assert set(re.findall(r"old\.cu:(\d+):.*CUDA 13 removed this", built.stderr)) == {"6", "7"}
     outcome = execute(program)
     assert (outcome.status, outcome.stdout) == (0, "1980000")
 

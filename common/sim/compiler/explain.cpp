@@ -42,8 +42,7 @@ constexpr UsualError kUsualErrors[] = {
      "give min two values of one type, as in `min(1.0f, x)`"},
     {"conflicting declaration", "with a different type", "extern__shared__",
      "all `extern __shared__` arrays of one name must have one type: give this one another name. "
-     "In "
-     "a template, declare an array of char and cast it"},
+     "In a template, declare an array of char and cast it"},
     {"extended character", "non-ASCII", "",
      "this line has a character that C++ does not know, such as a curly quote or a long dash from "
      "a PDF: type it again"},

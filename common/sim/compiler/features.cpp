@@ -101,11 +101,9 @@ constexpr std::string_view kCudaNames =
     "cudaArray cudaCtx cudaDevAttr cudaDevice cudaDriver cudaError cudaEvent cudaExternal cudaFunc "
     "cudaGet cudaHost cudaImport cudaKernel cudaLaunch cudaLibrary cudaLimit cudaLogs cudaMalloc "
     "cudaMemAccess cudaMemAlloc cudaMemAttach cudaMemPool cudaMemPrefetch cudaMemRange "
-    "cudaMemcpy2D "
-    "cudaMemcpy3D cudaMemcpyBatch cudaMemset cudaOccupancy cudaSet cudaStream cudaThread "
-    "cudaUserObject cublas curand CUBLAS_ CURAND_ CUDART_ CU_ __ npp Npp nvjpeg nvml thrust:: "
-    "cooperative_groups:: "
-    "nvcuda::";
+    "cudaMemcpy2D cudaMemcpy3D cudaMemcpyBatch cudaMemset cudaOccupancy cudaSet cudaStream "
+    "cudaThread cudaUserObject cublas curand CUBLAS_ CURAND_ CUDART_ CU_ __ npp Npp nvjpeg nvml "
+    "thrust:: cooperative_groups:: nvcuda::";
 
 // A program's own function that is out of sight, or a kernel, is no name of CUDA's.
 bool isUsersOwn(const Tokens& tokens, const Outline& outline, std::string_view name) {

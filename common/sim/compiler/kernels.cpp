@@ -110,7 +110,7 @@ void rewriteKernel(Tokens& tokens, std::size_t keyword, const std::string& mode)
                           "::cuda_sim::launchBound{4}, {{{5}}}, {{{6}}}, []({7}) -> void ",
                           listed(parameters, "{1}{2}"), kArgumentBytes, kOurAssertion, mode, bound,
                           listed(parameters, "::cuda_sim::parameter<{1}>(\"{0}\"){2}"),
-                          listed(parameters, "{3}{2}"),
+                          listed(parameters, "(void*){3}{2}"),
                           listed(parameters, "::cuda_sim::Own<{1}>{2} {0}")));
     tokens.insertAfter(end, "); }");
 }

@@ -39,8 +39,7 @@ constexpr std::string_view kDeviceLibrary =
 // For an integer, or a float beside a double, these have only a template, which is host code.
 constexpr std::string_view kFloatsOnly =
     "sqrt$ cbrt$ exp$ exp2$ log$ log2$ log10$ ceil$ floor$ round$ trunc$ fabs$ sin$ cos$ tan$ "
-    "tanh$ "
-    "atan$ atan2$ fmax$ fmin$ fmod$ hypot$";
+    "tanh$ atan$ atan2$ fmax$ fmin$ fmod$ hypot$";
 
 std::string describe(const Function& function) {
     const char* kind = "the host function";

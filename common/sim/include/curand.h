@@ -46,7 +46,7 @@ curandStatus_t curandGenerateUniform(curandGenerator_t generator, float* output,
 curandStatus_t curandGenerateUniformDouble(curandGenerator_t generator, double* output,
                                            size_t count);
 
-// `count` must be even.
+// With XORWOW, `count` must be even.
 curandStatus_t curandGenerateNormal(curandGenerator_t generator, float* output, size_t count,
                                     float mean, float deviation);
 curandStatus_t curandGenerateNormalDouble(curandGenerator_t generator, double* output, size_t count,

@@ -97,7 +97,8 @@ template <typename Value>
 curandStatus_t generate(const char* name, Generator* generator, Value* output, std::size_t count,
                         const Request& request) {
     if (!Generators::exists(generator)) return CURAND_STATUS_NOT_INITIALIZED;
-    if (request.comesInPairs() && count % 2 != 0) return CURAND_STATUS_LENGTH_NOT_MULTIPLE;
+    if (request.comesInPairs() && count % 2 != 0 && !generator->isPhilox)
+        return CURAND_STATUS_LENGTH_NOT_MULTIPLE;
     const LibraryCall call(name, generator->stream);
     const std::size_t bytes = count * sizeof(Value);
     const bool isSafe = generator->onHost ? call.usesOnHost(output, bytes, "output")

@@ -72,8 +72,8 @@ __attribute__((no_sanitize("thread"))) inline auto& own(
     if constexpr (kIsObject<Value>) {
         return reinterpret_cast<Value&>(room = *static_cast<BitsOf<Value>*>(argument));
     } else {
-        return *(
-            std::remove_reference_t<Value>*)argument;  // g++ fails at other casts of a __restrict__
+        // g++ fails at other casts of a __restrict__ pointer.
+        return *(std::remove_reference_t<Value>*)argument;
     }
 }
 
@@ -90,9 +90,9 @@ struct Thread<Body, std::index_sequence<Places...>, Values...> {
 
 template <typename... Values, typename Body>
 void runKernel(const char* name, Mode mode, int maxThreads,
-               std::initializer_list<Parameter> parameters,
-               std::initializer_list<const volatile void*> values, const Body& body) {
-    launch({name, mode, maxThreads, parameters, const_cast<void* const*>(values.begin()), &body,
+               std::initializer_list<Parameter> parameters, std::initializer_list<void*> values,
+               const Body& body) {
+    launch({name, mode, maxThreads, parameters, values.begin(), &body,
             Thread<Body, std::index_sequence_for<Values...>, Values...>::run});
 }
 
