@@ -29,6 +29,7 @@ function(labs_add_lab lab)
     target_link_libraries(${lab}_runner PRIVATE labs_runner ${lab}_table ${LABS_SHARED_CUDA})
     target_link_options(${lab}_runner PRIVATE
         -rdynamic "-Wl,--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+    set_property(TARGET ${lab}_runner PROPERTY LINK_DEPENDS "${PROJECT_SOURCE_DIR}/cmake/exports.map")
     labs_compile_in_one_piece(${lab}_table ${lab}_library)
     labs_put_in_kit(${lab}_table ${lab}_library ${lab}_runner)
 

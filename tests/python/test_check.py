@@ -248,6 +248,23 @@ def test_an_exercise_cannot_link_to_the_reference(check):
 
 
 @pytest.mark.parametrize(
+    ("header", "call"),
+    [
+        ("cublas_v2.h", "cublasCreate(nullptr)"),
+        ("curand.h", "curandCreateGenerator(nullptr, CURAND_RNG_PSEUDO_DEFAULT)"),
+    ],
+)
+def test_an_answer_cannot_call_a_library_that_it_would_lack_on_a_gpu(check, header, call):
+    source = f"""#include "exercises.hpp"
+        #include <{header}>
+        void launchMatrixMult(const float*, const float*, float*, int, int, int, dim3) {{
+            {call};
+        }}"""
+    (error,) = check("matrix_mult", source).compile_errors
+    assert "undefined reference" in error.message and call.split("(")[0] in error.message
+
+
+@pytest.mark.parametrize(
     ("name", "plain", "launch"),
     [
         ("matrix_mult_tiled", "matrix_mult", "launchMatrixMult"),
