@@ -17,8 +17,8 @@ public:
     [[gnu::always_inline]] bool takeRead(const std::byte* address) {
         Entry& entry = entryFor(address);
         const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(address) - entry.start;
-        if (offset + bytes > entry.bytes || offset >= entry.bytes || offset % bytes != 0)
-            return false;
+        const std::uintptr_t lastByte = offset | (bytes - 1);
+        if (offset % bytes != 0 || lastByte >= entry.bytes) return false;
         if (looksUnwritten(wordAt(bytes < 4 ? address - offset % 4 : address))) return false;
         if (bytes > entry.widest || workLeftInSlice <= 0) return false;
         --workLeftInSlice;
@@ -56,8 +56,9 @@ private:
 
     // Buffers lie 64 GiB or 4 GiB apart until there are hundreds: see runtime/arena.hpp.
     [[gnu::always_inline]] Entry& entryFor(const std::byte* address) {
-        return entries_[(reinterpret_cast<std::uintptr_t>(address) >> 32U) * 0x9E3779B1U >> 24U &
-                        255U];
+        const auto region =
+            static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(address) >> 32U);
+        return entries_[region * 0x9E3779B1U >> 24U];
     }
 
     std::array<Entry, 256> entries_{};
