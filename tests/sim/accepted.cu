@@ -72,12 +72,14 @@ __constant__ float atTheLimit[16384];
 
 // ---- Kernels
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the host makes the copy
 __global__ void functions(float* out, CopiedOnHost copied) {
     using namespace std;
     const auto square = [](auto x) { return twice(x) * x; };
     float sum = square(out[0]) + declaredFirst(1) + applyTo(Scale(2), 1) + time(4, 2);
     sum += max(sum, 1.0f) + min(1, copied.value) + std::sqrt(sum) + std::abs(sum) + std::pow(2, 3);
     sum += sqrtf(copied.value) + fmaxf(sum, 0) + pow(sum, 2) + fmax(sum, 0.0f);
+    // NOLINTNEXTLINE(performance-move-const-arg): a kernel may call std::move
     for (const float x : {1.0f, 2.0f}) sum += std::move(x);
     Implicit implicit;
     Defaulted defaulted;

@@ -5,9 +5,12 @@
 
 // Clang has its own idea of <new> and of __syncthreads.
 #define __device__ __attribute__((device))
+#include <cstdint>
 #include <cstdlib>
 #include <exception>
 #include <new>
+extern "C" __device__ void* malloc(size_t bytes);
+extern "C" __device__ void free(void* memory);
 #undef __device__
 #define __syncthreads simulated_syncthreads
 

@@ -1,4 +1,5 @@
 // The intrinsics that come in families. Whoever includes this table defines what a row stands for.
+// NOLINTBEGIN(misc-definitions-in-headers): only runtime/arithmetic.cpp makes definitions of them
 
 // ---- Each of these has four roundings: to nearest (_rn), to zero (_rz), up (_ru) and down (_rd).
 
@@ -70,3 +71,4 @@ CUDA_SIM_COMPARISON(leu, unsigned, x <= y)
 CUDA_SIM_COMPARISON(lts, signed, x < y)
 CUDA_SIM_COMPARISON(ltu, unsigned, x < y)
 #undef CUDA_SIM_COMPARISON
+// NOLINTEND(misc-definitions-in-headers)
