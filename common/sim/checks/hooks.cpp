@@ -140,6 +140,7 @@ void __tsan_init() {
     if (sim::checking) return;
     sim::addModule(&sim::checking);  // the executable
     sim::workChecker = &sim::the<sim::LaunchChecker>();
+    if (!sim::the<sim::Settings>().traceFile.empty()) sim::tracer = &sim::the<sim::Tracer>();
     sim::checking = true;
     sim::startWatchdog();
 }

@@ -41,6 +41,7 @@ bool checkHostBuffer(Buffer& buffer, const Access& access) {
         reportOutOfBounds(buffer, access);
     } else {
         if (buffer.deviceCanUse()) checkHostAgainstDevice(buffer, access);
+        if (buffer.deviceCanUse() && !access.isWrite) hostSight.look(access.address, access.bytes);
         return true;
     }
     return false;
@@ -67,6 +68,7 @@ void checkHostValue(Buffer* buffer, const Access& read) {
 
 void checkHostAccess(const Access& access) {
     Buffer* buffer = arena.find(access.address);
+    if (buffer != nullptr && isTraced(*buffer)) tracer->hostAccess(*buffer, access);
     if (buffer != nullptr && !checkHostBuffer(*buffer, access)) return;
     if (access.isWrite) {
         hostAccumulation.noteWrite(access);

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "checks/memory_faults.hpp"
+#include "checks/tracer.hpp"
 #include "runtime/arena.hpp"
+#include "runtime/copies.hpp"
 #include "runtime/timeline.hpp"
 
 namespace sim {
@@ -13,6 +15,9 @@ inline constinit AccumulationWatch hostAccumulation;
 // Where the host last was, for a crash that leaves no stack to tell.
 inline const void* lastHostSite = nullptr;
 
+// Of the host's accesses, a trace has only those to the arrays that a harness gave it.
+inline bool isTraced(const Buffer& buffer) { return tracer != nullptr && buffer.fromHarness; }
+
 // Whether the access is sound, as far as can be told without a call. If not, checkHostAccess()
 // follows.
 [[gnu::always_inline]] inline bool checkHostQuickly(const Access& access) {
@@ -20,7 +25,8 @@ inline const void* lastHostSite = nullptr;
     if (const Buffer* buffer = arena.find(access.address)) {
         if (!buffer->hostCanUse() || buffer->freed) return false;
         if (buffer->deviceCanUse() && !the<Timeline>().isIdle()) return false;
-        if (!buffer->holds(access.address, access.bytes)) return false;
+        if (!buffer->holds(access.address, access.bytes) || isTraced(*buffer)) return false;
+        if (buffer->deviceCanUse() && !access.isWrite) hostSight.look(access.address, access.bytes);
     }
     if (access.isWrite) return !hostAccumulation.watches(access.address);
     return access.bytes < 4 || !isUnwritten(wordAt(access.address));

@@ -7,6 +7,7 @@
 #include "checks/order.hpp"
 #include "runtime/allocation.hpp"
 #include "runtime/arena.hpp"
+#include "runtime/copies.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/launch.hpp"
 #include "runtime/timeline.hpp"
@@ -69,6 +70,8 @@ void Traffic::operator+=(const Traffic& other) {
         this->*count += other.*count;
     }
     widestLoad = std::max(widestLoad, other.widestLoad);
+    mostLoads = std::max(mostLoads, other.mostLoads);
+    mostStores = std::max(mostStores, other.mostStores);
 }
 
 void nameBuffer(const void* buffer, const std::string& name, Element element) {
@@ -121,6 +124,10 @@ void skipKernelBodies(bool skip) {
     const ApiCall call;
     the<Launches>().skipBodies = skip;
 }
+
+bool hostSawDeviceData() { return hostSight.hasSeen; }
+
+void blindfoldHost(bool blind) { hostSight.isBlind = blind; }
 
 void freezeClock(double launchMs, double warmUpMs) {
     const ApiCall call;

@@ -1,4 +1,4 @@
-// The report for programs to read. docs/simulator.md lists its fields.
+// The report and the trace, for programs to read. docs/simulator.md lists their fields.
 #include <fmt/format.h>
 
 #include <fstream>
@@ -42,6 +42,7 @@ Json toJson(const Finding& finding) {
     object["reason"] = idOf(finding.reason);
     object["count"] = finding.count;
     if (!finding.kernel.empty()) object["kernel"] = finding.kernel;
+    if (finding.launch) object["launch"] = *finding.launch;
     if (finding.place) addPlace(object, *finding.place);
     if (finding.access) object["access"] = idOf(*finding.access);
     if (!finding.buffer.empty()) object["buffer"] = finding.buffer;
@@ -113,6 +114,42 @@ Json toJson(const KernelProfile& profile) {
     return object;
 }
 
+Json toJson(const TracedBuffer& buffer) {
+    constexpr std::array kSpaces{"global", "global", "global", "host", "shared", "constant"};
+    return {{"name", buffer.name},
+            {"space", kSpaces.at(static_cast<std::size_t>(buffer.space))},
+            {"type", buffer.element.name},
+            {"bytes", buffer.element.bytes},
+            {"size", buffer.size},
+            {"row_length", buffer.element.rowLength}};
+}
+
+Json toJson(const TracedLaunch& launch) {
+    Json object = {{"number", launch.record.number},     {"kernel", launch.record.kernel},
+                   {"grid", toJson(launch.record.grid)}, {"block", toJson(launch.record.block)},
+                   {"arguments", Json::array()},         {"index_remark", launch.indexRemark},
+                   {"whole_blocks", launch.wholeBlocks}, {"has_all_writes", launch.hasAllWrites},
+                   {"contents", Json::object()}};
+    addLine(object, {absolutePath(launch.record.file), launch.record.line});
+    for (const auto& [name, value, buffer] : launch.arguments) {
+        object["arguments"].push_back({{"name", name}, {"value", value}});
+        if (buffer) object["arguments"].back()["buffer"] = *buffer;
+    }
+    for (const auto& [buffer, values] : launch.contents)
+        object["contents"][std::to_string(buffer)] = values;
+    return object;
+}
+
+void writeFile(const std::string& path, std::string_view bytes) {
+    std::ofstream file(path, std::ios::binary);
+    file << bytes << std::flush;
+    if (!file) fmt::print(stderr, "simulator: cannot write {}\n", path);
+}
+
+void writeDocument(const std::string& path, const Json& document) {
+    writeFile(path, document.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
 }  // namespace
 
 void writeJson(const std::string& path, const std::list<Finding>& all) {
@@ -124,9 +161,23 @@ void writeJson(const std::string& path, const std::list<Finding>& all) {
         document["kind"] = "accesses";
         document["profile"].push_back(toJson(profile));
     }
-    std::ofstream file(path);
-    file << document.dump(-1, ' ', false, Json::error_handler_t::replace) << std::endl;
-    if (!file) fmt::print(stderr, "simulator: cannot write {}\n", path);
+    writeDocument(path, document);
+}
+
+void writeTrace(const std::string& path, const Trace& trace) {
+    Json document = {{"format", kFormat},
+                     {"launches", Json::array()},
+                     {"buffers", Json::array()},
+                     {"lines", Json::array()},
+                     {"variables", trace.variables},
+                     {"has_all_writes", trace.hasAllWrites}};
+    for (const TracedLaunch& launch : trace.launches)
+        document["launches"].push_back(toJson(launch));
+    for (const TracedBuffer& buffer : trace.buffers) document["buffers"].push_back(toJson(buffer));
+    for (const void* site : trace.sites) addLine(document["lines"].emplace_back(), lineOf(site));
+    writeFile(path + kEventsSuffix, {reinterpret_cast<const char*>(trace.events.data()),
+                                     trace.events.size() * sizeof(Event)});
+    writeDocument(path, document);
 }
 
 }  // namespace sim

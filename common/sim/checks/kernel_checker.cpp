@@ -35,6 +35,10 @@ std::uint64_t bitsOf(const Access& access) {
     return bits;
 }
 
+Profiler* profilerFor(const Launch& launch) {
+    return launch.kernel.mode == cuda_sim::Mode::profiled ? &the<Profiler>() : nullptr;
+}
+
 }  // namespace
 
 // ---- The course of a launch
@@ -47,8 +51,10 @@ void KernelChecker::startLaunch(Grid& grid) {
     overruns = {};
     traffic = {};
     races.startLaunch();
-    profiler_ = grid.launch.kernel.mode == cuda_sim::Mode::profiled ? &the<Profiler>() : nullptr;
+    efforts_ = {};
+    profiler_ = profilerFor(grid.launch);
     if (profiler_ != nullptr) profiler_->startLaunch(grid.launch.record);
+    if (tracer != nullptr) tracer->startLaunch(grid.launch, profiler_);
     noteProgress();
 }
 
@@ -59,14 +65,22 @@ void KernelChecker::absorb(const KernelChecker& copy) {
 
 void KernelChecker::startBlock(std::uint64_t number) {
     races.order.startBlock(number);
-    absentLanes_.startBlock();
+    enterBlock(number);
     blockLostThreads_ = false;
 }
 
 void KernelChecker::resumeBlock(std::uint64_t number) {
     races.order.resumeBlock(number);
-    absentLanes_.startBlock();
+    enterBlock(number);
     lastStores_ = {};
+}
+
+// A traced run profiles only the blocks that it records whole, since the others would only be slow.
+void KernelChecker::enterBlock(std::uint64_t number) {
+    absentLanes_.startBlock();
+    const bool isTraced = tracer != nullptr && tracer->enterBlock(number);
+    if (tracer != nullptr) profiler_ = isTraced ? profilerFor(grid_->launch) : nullptr;
+    isWatched_ = isTraced || profiler_ != nullptr;
 }
 
 void KernelChecker::leaveCore() {
@@ -82,13 +96,21 @@ void KernelChecker::enterThread(unsigned thread, std::span<const std::byte> stac
     lastStores_[thread] = nullptr;
     accumulation_.forget();
     races.enterThread(thread);
+    atEntry_ = effortSoFar();
     if (profiler_ != nullptr) profiler_->enterThread(thread);
+    if (tracer != nullptr) tracer->enterThread(thread);
     if (spendWork()) enforceLimits();
 }
 
 void KernelChecker::leaveThread(bool finished) {
+    if (tracer != nullptr) tracer->leaveThread();
     judgeLastStore();
+    Effort& effort = efforts_[thread_];
+    effort.loads += effortSoFar().loads - atEntry_.loads;
+    effort.stores += effortSoFar().stores - atEntry_.stores;
     if (!finished) return;
+    traffic.mostLoads = std::max(traffic.mostLoads, std::exchange(effort.loads, 0));
+    traffic.mostStores = std::max(traffic.mostStores, std::exchange(effort.stores, 0));
     noteProgress();
     if (profiler_ != nullptr) profiler_->finishThread();
 }
@@ -100,11 +122,13 @@ void KernelChecker::pauseWarp() {
 void KernelChecker::passBarrier(std::span<const void* const> sites) {
     if (!blockLostThreads_) checkBarrier(sites, lastStores_);
     races.order.passBarrier();
+    if (tracer != nullptr) tracer->passBarrier(sites);
     ++traffic.barriers;
 }
 
 void KernelChecker::passWarpMeeting(const WarpCall& call) {
     checkMask(call);
+    if (tracer != nullptr) tracer->passWarpCall(call);
     if (call.ordersMemory) races.order.passSyncWarp(call.warp, call.lanes);
 }
 
@@ -134,6 +158,8 @@ void KernelChecker::countFault() {
 
 void KernelChecker::check(const Access& access) {
     Buffer* buffer = arena.find(access.address);
+    if (tracer != nullptr && buffer != nullptr)
+        tracer->access(*buffer, access, access.isWrite ? Deed::write : Deed::read);
     if (buffer == nullptr) {
         if (access.bytes > sizeof(unsigned) && indexUse.noteRead(access.address))
             indexUse.noteWholeRead();
@@ -176,6 +202,7 @@ void KernelChecker::beginAtomic(const void* address, std::size_t bytes, cuda_sim
     atomic_.reset();
     Buffer* buffer = arena.find(address);
     if (buffer == nullptr) return checkStray(access);
+    if (tracer != nullptr) tracer->access(*buffer, access, Deed::atomic);
     if (!isPlainlyValid(*buffer, access) && !checkValid(*buffer, access)) return;
     admitWrite(*buffer, access);
     if (kind != cuda_sim::Atomic::exchange && isUnwritten(wordAt(address))) {

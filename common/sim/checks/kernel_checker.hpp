@@ -11,6 +11,7 @@
 #include "checks/overruns.hpp"
 #include "checks/profiler.hpp"
 #include "checks/races.hpp"
+#include "checks/tracer.hpp"
 #include "runtime/arena.hpp"
 #include "runtime/grid.hpp"
 
@@ -26,7 +27,7 @@ public:
         if (buffer == nullptr)
             return access.bytes <= 4 ? isThreadsOwn(access.address)
                                      : within(stack_, access.address);
-        if (access.isWrite || access.bytes != 4 || profiler_ != nullptr) return false;
+        if (access.isWrite || access.bytes != 4 || isWatched_) return false;
         if (!isPlainlyValid(*buffer, access) || looksUnwritten(wordAt(access.address)))
             return false;
         if (isInput(*buffer)) return false;  // check() opens the shortcut for it
@@ -93,6 +94,15 @@ private:
         std::uint64_t before;
     };
 
+    struct Effort {
+        std::uint64_t loads, stores;
+    };
+
+    Effort effortSoFar() const {
+        return {traffic.globalLoads + traffic.sharedLoads + traffic.constantLoads,
+                traffic.globalStores + traffic.sharedStores};
+    }
+
     static bool within(std::span<const std::byte> range, const void* address) {
         return static_cast<std::size_t>(static_cast<const std::byte*>(address) - range.data()) <
                range.size();
@@ -125,6 +135,7 @@ private:
         }
     }
 
+    void enterBlock(std::uint64_t number);
     void read(Buffer& buffer, const Access& access);
     void write(Buffer& buffer, const Access& access);
     void countFault();
@@ -139,6 +150,7 @@ private:
 
     Grid* grid_ = nullptr;
     Profiler* profiler_ = nullptr;
+    bool isWatched_ = false;  // the profiler or the tracer must see each access of this block
     std::span<const std::byte> stack_;
     std::span<const std::byte> arguments_;
     unsigned thread_ = 0;
@@ -152,6 +164,8 @@ private:
     AbsentLanes absentLanes_;
     std::optional<Atomic> atomic_;  // the one that is under way, if its address is valid
     std::array<const void*, kMaxThreads> lastStores_{};
+    std::array<Effort, kMaxThreads> efforts_{};
+    Effort atEntry_{};
 };
 
 // That of the calling core, while it runs a checked kernel.

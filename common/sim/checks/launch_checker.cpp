@@ -104,6 +104,7 @@ void LaunchChecker::run(Grid& grid) {
 
     forgetArguments(launch);
     the<Launches>().indexRemark = checker_.indexUse.remark();
+    if (tracer != nullptr) tracer->finishLaunch(the<Launches>().indexRemark);
     checker_.races.finishLaunch(the<Launches>().indexRemark);
     checker_.overruns.explain();
     launch.record += checker_.traffic;
@@ -127,10 +128,10 @@ std::vector<Buffer*> LaunchChecker::outputs() const {
     return buffers;
 }
 
-// The profiler cannot be undone, and later work in another stream may race with any read.
+// A profile or a trace cannot be undone, and later work in another stream may race with any read.
 bool LaunchChecker::isWorthBetting(const Grid& grid, std::uint64_t work) const {
-    if (grid.launch.kernel.mode == cuda_sim::Mode::profiled || grid.launch.isCooperative)
-        return false;
+    if (grid.launch.kernel.mode == cuda_sim::Mode::profiled || tracer != nullptr) return false;
+    if (grid.launch.isCooperative) return false;
     if (!the<Timeline>().hasOneStream() || grid.size() < 2 * grid.started()) return false;
     std::uint64_t bytes = 0;
     for (const Buffer* buffer : outputs()) bytes += buffer->bytes;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "checks/tracer.hpp"
 #include "runtime/core.hpp"
 #include "runtime/wording.hpp"
 
@@ -143,6 +144,11 @@ void Profiler::record(const Buffer& buffer, const Access& access) {
     }
 }
 
+void Profiler::mark(unsigned thread, const void* site, std::size_t event) {
+    trails_[thread % kWarpSize].push_back(
+        {site, nullptr, UINT32_MAX, 0, {}, static_cast<std::uint32_t>(event)});
+}
+
 void Profiler::follow(const Buffer& buffer, const Access& access) {
     const std::size_t width = elementBytes(buffer);
     Footprint*& footprint = footprints_[&buffer];
@@ -182,6 +188,11 @@ void Profiler::replayWarp() {
             lane = lane.subspan(1);
         }
         if (leader[0].bytes != 0) count({together.data(), active});
+        if (leader[0].event != kNoEvent) {
+            tracer->startTurn();
+            for (const Step* lane : std::span(together.data(), active))
+                if (lane->event != kNoEvent) tracer->setTurn(lane->event);
+        }
         std::erase_if(lanes, [](std::span<const Step> lane) { return lane.empty(); });
     }
     for (std::vector<Step>& trail : trails_) trail.clear();

@@ -64,18 +64,23 @@ public:
     void finishThread();
     void step(const void* site, const std::byte* topOfStack, const void* frame);
     void record(const Buffer& buffer, const Access& access);
+    // The replay will tell the tracer in which turn this event of its own falls.
+    void mark(unsigned thread, const void* site, std::size_t event);
     void replayWarp();
 
     const std::deque<KernelProfile>& kernels() const { return kernels_; }
 
 private:
-    // A basic block, or an access if it has bytes.
+    static constexpr std::uint32_t kNoEvent = UINT32_MAX;
+
+    // A basic block, an access if it has bytes, or the mark of an event.
     struct Step {
         const void* site;
         const std::byte* address;
         std::uint32_t depth;
         std::uint16_t bytes;
         Operation operation;
+        std::uint32_t event = kNoEvent;
     };
 
     void follow(const Buffer& buffer, const Access& access);

@@ -173,6 +173,7 @@ bool writeReport() {
     const auto errors = std::ranges::count(all, Severity::error, &Finding::severity);
     const Settings& settings = the<Settings>();
     if (!settings.jsonFile.empty()) writeJson(settings.jsonFile, all);
+    if (tracer != nullptr) writeTrace(settings.traceFile, tracer->finish());
     the<Timeline>().flushOutput();
     std::fflush(nullptr);
     if (!settings.quiet) printText(all, errors);

@@ -4,6 +4,7 @@
 #include <list>
 #include <string>
 
+#include "checks/tracer.hpp"
 #include "runtime/findings.hpp"
 
 namespace sim {
@@ -16,5 +17,6 @@ void finishNormally();
 std::list<std::string> circumstances(const Finding& finding);
 
 void writeJson(const std::string& path, const std::list<Finding>& all);
+void writeTrace(const std::string& path, const Trace& trace);
 
 }  // namespace sim

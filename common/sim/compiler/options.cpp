@@ -12,6 +12,7 @@ constexpr const char* kUsage = R"(usage: simcc [options] -c FILE.cu -o FILE.o
        simcc [options] -shared FILE.cu -o FILE.so    for a program that holds the simulator to load
        simcc [options] --precompile -o DIR           for --precompiled, with g++
   --mode plain|checked|profiled   plain by default
+  --steps                         a trace gets every statement of device code, and the numbers it sets
   --precompiled DIR               CUDA's header, compiled in this mode, which saves most of the time
   --compiler PATH                 the C++ compiler, of the kind that built simcc
   --headers DIR                   the simulator's include folder
@@ -42,6 +43,7 @@ Options parseOptions(const Words& words) {
         else if (word == "--headers") options.headers = value();
         else if (word == "--library") options.library = value();
         else if (word == "--precompiled") options.precompiled = value();
+        else if (word == "--steps") options.steps = true;
         else if (word == "-o") options.output = value();
         else if (word == "-c") options.product = Product::object;
         else if (word == "-shared") options.product = Product::sharedObject;

@@ -13,6 +13,7 @@ enum class Product { program, object, sharedObject, precompiledHeader };
 struct Options {
     Product product = Product::program;
     std::string mode = "plain";
+    bool steps = false;
     std::string compiler = defaultCompiler();
     std::string headers = home() / "sim/include";
     std::string library = home() / "lib/libsim.a";

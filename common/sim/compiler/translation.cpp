@@ -12,6 +12,7 @@
 #include "rewrite.hpp"
 #include "source_rules.hpp"
 #include "space_rules.hpp"
+#include "steps.hpp"
 #include "text.hpp"
 #include "thrust.hpp"
 #include "unset.hpp"
@@ -155,6 +156,7 @@ private:
         if (isChecked_ && language_ != Language::c && !compiler_.fillsUnsetVariables) {
             fillUnsetVariables(tokens, outline);
         }
+        if (isCuda && options_.steps) noteSteps(tokens, outline);
         writeFile(unit_, tokens.edited() + redirections(isChecked_));
 
         // The rules need unoptimised assembly, which is on the way to a checked object anyway.

@@ -41,6 +41,9 @@ Settings::Settings()
       hostTimeLimit(number("SIM_HOST_TIME_LIMIT", 0)),
       jsonFile(text("SIM_JSON")),
       follow(text("SIM_FOLLOW")),
+      traceFile(text("SIM_TRACE")),
+      traceBlocks(text("SIM_TRACE_BLOCKS")),
+      traceEvents(static_cast<std::size_t>(number("SIM_TRACE_EVENTS", 240'000))),
       quiet(number("SIM_QUIET", 0) != 0),
       terminal(isatty(STDERR_FILENO) != 0 && text("TERM") != "dumb"),
       colour(terminal && text("NO_COLOR").empty()) {}

@@ -32,6 +32,9 @@ struct Settings {
     double hostTimeLimit;
     std::string jsonFile;
     std::string follow;
+    std::string traceFile;
+    std::string traceBlocks;
+    std::size_t traceEvents;
     bool quiet;
     bool terminal;
     bool colour;

@@ -216,6 +216,7 @@ cudaError_t copy(const Side& to, const Side& from, std::size_t bytes, const cuda
     copyInProgress = true;
     std::memmove(const_cast<void*>(to.pointer), from.pointer, bytes);
     copyInProgress = false;
+    if (from.onDevice() && to.isPageable()) hostSight.look(to.pointer, bytes);
     if (checking && !from.onHost()) blameTheDevice(const_cast<void*>(to.pointer), bytes);
 
     // No copy within the device waits, and even an asynchronous one does when it fills host memory

@@ -48,6 +48,7 @@ Finding* report(Finding finding, const Buffer* subject) {
         const LaunchRecord& launch = runningLaunch()->record;
         if (finding.where.line == 0) finding.where = {launch.file, launch.line};
         finding.kernel = launch.kernel;
+        finding.launch = launch.number;
         finding.calledFrom = {absolutePath(launch.file), launch.line};
         if (!finding.place) finding.place = {blockIdx, threadIdx};
     } else if (finding.kind == Kind::devicePointerOnHost || finding.kind == Kind::badCopy) {

@@ -33,12 +33,13 @@ struct Finding {
     Kind kind;
     Severity severity = Severity::error;
     Reason reason;
-    std::string message;      // what happened
-    std::string finerAdvice;  // one of sim::advice, in the place of the reason's own
-    std::string remark;       // a further sentence, before the advice
-    SourceLine where;         // the calling line, unless given
-    std::string kernel;       // this and `place` are the running ones, unless given
-    SourceLine calledFrom;    // the launch, or the call of the host function
+    std::string message;                  // what happened
+    std::string finerAdvice;              // one of sim::advice, in the place of the reason's own
+    std::string remark;                   // a further sentence, before the advice
+    SourceLine where;                     // the calling line, unless given
+    std::string kernel;                   // this and `place` are the running ones, unless given
+    SourceLine calledFrom;                // the launch, or the call of the host function
+    std::optional<std::uint64_t> launch;  // the running one's number
     std::optional<ThreadPlace> place;
     std::optional<OtherSide> other;
 

@@ -152,6 +152,7 @@ void launch(const cuda_sim::Kernel& kernel, const Configuration& configuration) 
     Launches& launches = the<Launches>();
     LaunchRecord& record = launches.latest = configuration.record;
     record.kernel = kernel.name;
+    record.number = launches.count++;
     Launch launch{kernel, attributes, record, record.sharedBytes, configuration.isCooperative};
     copyArguments(launch,
                   configuration.arguments != nullptr ? configuration.arguments : kernel.values);

@@ -46,6 +46,7 @@ struct Launch {
 struct Launches {
     std::vector<LaunchRecord> log;
     LaunchRecord latest;
+    std::uint64_t count = 0;
     std::string indexRemark;  // on the latest launch: see checks/index_use.hpp
     bool skipBodies = false;
 };

@@ -11,7 +11,8 @@ namespace cuda_sim {
 
 struct Element {
     const char* name = "byte";
-    size_t bytes = 0;  // 0 when the type is unknown
+    size_t bytes = 0;      // 0 when the type is unknown
+    size_t rowLength = 0;  // of an array that was declared with several dimensions
 };
 
 template <typename Value, typename = void>
@@ -34,7 +35,19 @@ inline constexpr Element kElement<unsigned char>{"byte", 1};
 
 template <typename Value>
 constexpr Element elementOf(Value* /*pointer*/) {
-    return kElement<std::remove_cv_t<std::remove_all_extents_t<Value>>>;
+    Element element = kElement<std::remove_cv_t<std::remove_all_extents_t<Value>>>;
+    if constexpr (std::rank_v < Value >> 1)
+        element.rowLength = std::extent_v<Value, std::rank_v<Value> - 1>;
+    return element;
+}
+
+// Any integer goes by the name of int or unsigned int, whatever its width.
+template <typename Value>
+constexpr Element numberType() {
+    if constexpr (std::is_integral_v<Value>)
+        return {std::is_signed_v<Value> ? "int" : "unsigned int", sizeof(Value)};
+    else
+        return kElement<std::remove_cv_t<Value>>;
 }
 
 }  // namespace cuda_sim

@@ -63,6 +63,9 @@ struct Traffic {
     std::uint64_t constantLoads = 0;
     std::uint64_t barriers = 0;  // one for each block that passes a __syncthreads()
     std::size_t widestLoad = 0;  // bytes, from global memory
+    // The most that one thread made, in any memory. A long launch may count too few loads.
+    std::uint64_t mostLoads = 0;
+    std::uint64_t mostStores = 0;
 
     void operator+=(const Traffic& other);
 };
@@ -77,6 +80,7 @@ struct LaunchRecord : Traffic {
     bool refused = false;
     std::string refusal;               // the id of `refusedFor`, such as "too-many-threads"
     std::optional<Reason> refusedFor;  // the reason of the bad-launch finding
+    std::uint64_t number = 0;          // among the process's launches, from 0
 };
 
 // The launches since the last call, oldest first. The log holds 10,000 at most.
@@ -84,6 +88,14 @@ std::vector<LaunchRecord> takeLaunches();
 
 // While set, launches are validated and logged, but run no thread and give no finding.
 void skipKernelBodies(bool skip);
+
+// ---- What the host knows
+
+// Whether the host has read what kernels can use: by a copy, or in managed or pinned memory.
+bool hostSawDeviceData();
+
+// While set, the host finds zeros there.
+void blindfoldHost(bool blind);
 
 // ---- Time
 

@@ -17,7 +17,7 @@ struct Parameter {
     const char* name;
     size_t bytes = 0;  // 0 for a reference, which is not copied
     bool isPointer = false;
-    Element element{};
+    Element element{};  // of what a pointer points to, or else of the value
 };
 
 template <typename Value>
@@ -28,7 +28,7 @@ constexpr Parameter parameter(const char* name) {
                          !std::is_class_v<Value> && !std::is_null_pointer_v<Value>) {
         return {name, sizeof(void*), true, elementOf(Value())};
     } else {
-        return {name, sizeof(Value)};
+        return {name, sizeof(Value), false, numberType<Value>()};
     }
 }
 
@@ -124,6 +124,22 @@ Array& dynamicShared(const char* name) {
 
 // What a kernel's `float sum;` starts as: a NaN whose mark survives arithmetic and conversions.
 constexpr float kNeverSet = __builtin_nanf("0x1DEAD0");
+
+// ---- Steps, for a trace: see compiler/steps.cpp
+
+void noteLine();
+void noteNumber(const char* name, const volatile void* address, Element type);
+bool noteDecision(bool condition);
+
+template <typename Value>
+CUDA_SIM_INLINE void noteVariable(const char* name, const Value& variable) {
+    if constexpr (std::is_arithmetic_v<Value>) {
+        constexpr Element kType = numberType<Value>();
+        noteNumber(name, &variable, kType);
+    } else {
+        noteLine();
+    }
+}
 
 // ---- Names and sizes that only the source knows
 
