@@ -161,6 +161,10 @@ void runTrials(const Runner& runner, std::span<Trial> trials, bool launchesOnly)
 
 void Runner::run(std::span<Trial> trials) const { runTrials(*this, trials, false); }
 
+void Runner::writeRequest(const Trial& trial, const std::string& stem) const {
+    writeSafetensors(stem + ".in", requestFor(*this, trial, false));
+}
+
 std::vector<Launch> Runner::launchesFor(const Definition& exercise, const Case& parameters) const {
     Trial trial = planTrial(exercise, parameters);
     runTrials(*this, {&trial, 1}, true);

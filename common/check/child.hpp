@@ -23,6 +23,9 @@ struct Runner {
     void run(std::span<Trial> trials) const;
     void run(Trial& trial) const { run({&trial, 1}); }
 
+    // Writes STEM.in, so that the runner can be started on this trial without the judge.
+    void writeRequest(const Trial& trial, const std::string& stem) const;
+
     // The launches that the exercise would make for a case, none of which is carried out.
     std::vector<Launch> launchesFor(const Definition& exercise, const Case& parameters) const;
 };

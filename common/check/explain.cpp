@@ -20,10 +20,10 @@ struct Written {
 };
 
 // Whether the simulator saw the student go to one of these places.
-bool wasSeen(const Trial& trial, const std::vector<Stray>& strays) {
+bool wasSeen(const Trial& trial, const std::vector<Place>& strays) {
     return std::ranges::any_of(trial.findings, [&](const Finding& finding) {
         return finding.kind == Kind::outOfBounds &&
-               std::ranges::any_of(strays, [&](const Stray& stray) {
+               std::ranges::any_of(strays, [&](const Place& stray) {
                    return finding.index == stray.cell &&
                           finding.buffer == trial.matrices[stray.matrix].name;
                });
@@ -70,7 +70,7 @@ std::optional<Fit> fitWithin(const Trial& trial, int matrix, const std::vector<c
                                      !result.holds(store.cell, store.value);
             return !contradicted;
         });
-    const std::vector<Stray>& strays = footprint.strays;
+    const std::vector<Place>& strays = footprint.strays;
     budget -= footprint.reads + 4 * std::ssize(stores) + 100;
     if (contradicted || (!strays.empty() && !mayStray)) return std::nullopt;
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "check/model.hpp"
 #include "check/verdict.hpp"
 
 namespace lab::check {
@@ -14,6 +15,7 @@ constexpr int kMaxDepth = 8;
 constexpr int kReportFormat = 1;
 constexpr int kMaxFindings = 20;  // of each severity, so that no warning takes an error's place
 constexpr std::size_t kMaxShownValues = 20'000;
+constexpr std::size_t kMaxNeeds = 300'000;
 constexpr std::size_t kMaxPrintedBytes = 2'000;
 
 std::string dump(const Json& json) {
@@ -77,7 +79,35 @@ Json toJson(const Matrix& matrix) {
     return json;
 }
 
+// For each cell of a result, the cells of each input that the model reads.
+Json needsOf(const Trial& trial, int result) {
+    Json cells(trial.matrices[result].size(), Json::object());
+    std::size_t room = kMaxNeeds;
+    Model::compute(trial, {}, result, [&](const Store& store) {
+        for (const auto& [matrix, cell] : distinct(store.reads))
+            cells[store.cell][trial.matrices[matrix].name].push_back(cell);
+        room -= std::min(room, store.reads.size());
+        return room > 0;
+    });
+    return room > 0 ? cells : Json();
+}
+
+Json toJson(const Fact& fact) {
+    Json json = {{"matrix", fact.matrix},   {"cell", fact.cell}, {"summary", fact.summary},
+                 {"details", fact.details}, {"file", fact.file}, {"line", fact.line}};
+    if (const auto& writer = fact.writer)
+        json.update(
+            {{"launch", writer->launch}, {"block", writer->block}, {"thread", writer->thread}});
+    return json;
+}
+
 }  // namespace
+
+Wishes parseWishes(const std::string& json) {
+    const Json wishes = Json::parse(json);
+    return {
+        {wishes.at("sizes"), wishes.at("inputs")}, wishes.at("all_printed"), wishes.at("keep_at")};
+}
 
 std::optional<std::vector<Finding>> parseFindings(const std::string& json) {
     const auto shallow = [](int depth, Json::parse_event_t, Json&) { return depth < kMaxDepth; };
@@ -105,7 +135,7 @@ Finding makeFinding(Kind kind, const std::string& message) {
                        {"summary", message}});
 }
 
-std::string toJson(const Verdict& verdict) {
+std::string toJson(const Verdict& verdict, const Wishes& wishes) {
     Json json = {{"status", verdict.status},
                  {"mistakes", toJson(verdict.mistakes)},
                  {"warnings", toJson(verdict.warnings)},
@@ -118,9 +148,15 @@ std::string toJson(const Verdict& verdict) {
     const Trial& shown = verdict.trials[verdict.shown];
     json["case"] = shown.describe();
     json["findings"] = findingsOf(verdict);
-    json["printed"] = shown.printed.substr(0, kMaxPrintedBytes);
-    for (const Matrix& matrix : shown.matrices)
-        if (matrix.size() <= kMaxShownValues) json["matrices"].push_back(toJson(matrix));
+    if (verdict.fact) json["fact"] = toJson(*verdict.fact);
+    json["printed"] = wishes.allPrinted ? shown.printed : shown.printed.substr(0, kMaxPrintedBytes);
+    for (int index = 0; index < std::ssize(shown.matrices); ++index) {
+        const Matrix& matrix = shown.matrices[index];
+        if (matrix.size() > kMaxShownValues && wishes.chosen.isEmpty()) continue;
+        json["matrices"].push_back(toJson(matrix));
+        if (matrix.isResult() && !wishes.keepAt.empty())
+            json["matrices"].back()["needs"] = needsOf(shown, index);
+    }
     return dump(json);
 }
 

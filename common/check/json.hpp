@@ -5,11 +5,22 @@
 #include <string>
 #include <vector>
 
-#include "check/trial.hpp"
+#include "check/chosen_case.hpp"
 
 namespace lab::check {
 
 struct Verdict;
+
+// What ./lab asks of the judge beyond an ordinary check.
+struct Wishes {
+    ChosenCase chosen;
+    bool allPrinted = false;
+    // If set, the case on show is kept there for the runner, and its results say what each cell
+    // needs.
+    std::string keepAt;
+};
+
+Wishes parseWishes(const std::string& json);
 
 // The simulator's findings, or nothing unless the text is a whole and valid report.
 std::optional<std::vector<Finding>> parseFindings(const std::string& json);
@@ -17,6 +28,6 @@ std::optional<std::vector<Finding>> parseFindings(const std::string& json);
 // An error that has no line.
 Finding makeFinding(Kind kind, const std::string& message);
 
-std::string toJson(const Verdict& verdict);
+std::string toJson(const Verdict& verdict, const Wishes& wishes);
 
 }  // namespace lab::check

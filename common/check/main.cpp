@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <malloc.h>
 
+#include <iostream>
+
 #include "check/json.hpp"
 #include "check/verdict.hpp"
 #include "core/error.hpp"
@@ -15,13 +17,21 @@ int main(int argc, char** argv) {
     try {
         const std::vector<std::string> words(argv + 1, argv + argc);
         if (words.size() < 6)
-            throw UserError("usage: {} EXERCISE SEED sim|cuda CORES SCRATCH RUNNER...", argv[0]);
+            throw UserError("usage: {} EXERCISE SEED sim|cuda CORES SCRATCH RUNNER... < WISHES",
+                            argv[0]);
+        const check::Wishes wishes = check::parseWishes({std::istreambuf_iterator(std::cin), {}});
         const check::Runner runner{.command = {words.begin() + 5, words.end()},
                                    .scratch = words[4],
                                    .seed = std::stoull(words[1]),
                                    .onGpu = words[2] == "cuda",
                                    .cores = std::stoi(words[3])};
-        fmt::print("{}\n", toJson(judge(findExercise(words[0]).definition, runner)));
+        const check::Definition& exercise = findExercise(words[0]).definition;
+        const check::Verdict verdict = wishes.chosen.isEmpty()
+                                           ? judge(exercise, runner)
+                                           : judge(exercise, wishes.chosen, runner);
+        if (!wishes.keepAt.empty() && !verdict.trials.empty())
+            runner.writeRequest(verdict.trials[verdict.shown], wishes.keepAt);
+        fmt::print("{}\n", toJson(verdict, wishes));
         return 0;
     } catch (const check::DefinitionError& error) {
         fmt::print(stderr, "definitions/{}.cpp is wrong: {}\n", argv[1], error.what());

@@ -4,6 +4,13 @@
 
 namespace lab::check {
 
+std::vector<Place> distinct(std::span<const Place> places) {
+    std::vector<Place> sorted(places.begin(), places.end());
+    std::ranges::sort(sorted);
+    sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
+    return sorted;
+}
+
 // Either mistake has two forms: the sum starts at the bias, or gets it at the end.
 Sum::Sum(Model& m) {
     KnownMistake assigned{"assignment-for-sum",
@@ -115,15 +122,19 @@ void Model::fillCells(const Array& result,
             for (i[2] = 0; i[2] < extents[2]; ++i[2])
                 for (i[3] = 0; i[3] < extents[3]; ++i[3]) {
                     if (stopped_) return;
-                    const std::size_t straysBefore = footprint_.strays.size();
-                    const std::optional<double> value = formula(i);
-                    if (!value) continue;
                     const std::int64_t cell = result.layout_.cell(i);
-                    if (cell < 0 || cell >= cells)
-                        footprint_.strays.push_back({result.matrix_, cell});
-                    else
+                    const bool isInside = cell >= 0 && cell < cells;
+                    if (!wanted_->empty() && !(isInside && (*wanted_)[cell])) continue;
+                    const std::size_t straysBefore = footprint_.strays.size();
+                    reads_.clear();
+                    const std::optional<double> value = formula(i);
+                    footprint_.reads += std::ssize(reads_);
+                    if (!value) continue;
+                    if (isInside)
                         stopped_ = !(*receive_)({result.matrix_, cell, *value,
-                                                 footprint_.strays.size() > straysBefore});
+                                                 footprint_.strays.size() > straysBefore, reads_});
+                    else
+                        footprint_.strays.push_back({result.matrix_, cell});
                 }
 }
 
@@ -135,8 +146,10 @@ void Model::declare(Trial& trial, Random* random) {
 }
 
 Model::Footprint Model::compute(const Trial& trial, std::span<const Form* const> forms,
-                                std::optional<int> only, const Receiver& receive) {
+                                std::optional<int> only, const Receiver& receive,
+                                const std::vector<bool>& wanted) {
     Model model(trial);
+    model.wanted_ = &wanted;
     model.forms_ = forms;
     model.only_ = only;
     model.receive_ = &receive;

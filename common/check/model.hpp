@@ -36,18 +36,24 @@ struct KnownMistake {
     bool isMade = false;  // in one of its forms, which rules out the others
 };
 
+// A cell of one of a trial's matrices. It may lie outside it.
+struct Place {
+    int matrix;
+    std::int64_t cell;
+
+    auto operator<=>(const Place&) const = default;
+};
+
+// In order, and each once.
+std::vector<Place> distinct(std::span<const Place> places);
+
 // One value that the model writes.
 struct Store {
     int matrix;
     std::int64_t cell;
     double value;
     bool guessed;  // it depends on memory outside an array, so its value is anybody's guess
-};
-
-// An access outside an array.
-struct Stray {
-    int matrix;
-    std::int64_t cell;
+    std::span<const Place> reads;  // valid only while it is being received
 };
 
 class Model;
@@ -133,14 +139,16 @@ public:
     // Runs the trial's model to list its sizes, arrays and mistakes, and to draw its inputs.
     static void declare(Trial& trial, Random* random);
 
-    // Runs it with `forms`, for one result or for all, until `receive` returns false.
+    // Runs it with `forms`, for one result or for all, until `receive` returns false. If `wanted`
+    // has a flag for each cell of that result, the other cells are left out.
     using Receiver = std::function<bool(const Store&)>;
     struct Footprint {
-        std::vector<Stray> strays;
+        std::vector<Place> strays;  // accesses outside an array
         std::int64_t reads = 0;
     };
     static Footprint compute(const Trial& trial, std::span<const Form* const> forms,
-                             std::optional<int> only, const Receiver& receive);
+                             std::optional<int> only, const Receiver& receive,
+                             const std::vector<bool>& wanted = {});
 
 private:
     friend class Array;
@@ -158,8 +166,10 @@ private:
     std::span<const Form* const> forms_;
     std::optional<int> only_;
     const Receiver* receive_ = nullptr;
+    const std::vector<bool>* wanted_ = nullptr;
     bool stopped_ = false;
     Footprint footprint_;
+    std::vector<Place> reads_;  // for the cell in hand
 
     std::vector<int> sizes_;  // as the forms have left them
     int arrays_ = 0;
@@ -167,7 +177,7 @@ private:
 };
 
 inline double Array::flat(std::int64_t cell) const {
-    ++model_->footprint_.reads;
+    model_->reads_.push_back({matrix_, cell});
     return cell >= 0 && cell < std::ssize(values_) ? values_[cell] : stray(cell);
 }
 

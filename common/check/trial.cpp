@@ -108,26 +108,33 @@ Trial planTrial(const Definition& exercise, const Case& parameters, Random* rand
     return trial;
 }
 
+Trial drawTrial(const Definition& exercise, const Case& parameters, std::uint64_t seed) {
+    Random random(seed);
+    for (const double parameter : parameters) random = random.fork(std::llround(parameter));
+    return planTrial(exercise, parameters, &random);
+}
+
 void computeExpected(Trial& trial) {
     for (Matrix& matrix : trial.matrices) {
         if (matrix.role == Role::Output) matrix.expected.assign(matrix.size(), NAN);
         if (matrix.role == Role::InPlace) matrix.expected = matrix.initial;
     }
-    Values values(trial);
-    if (trial.exercise->reference) return trial.exercise->reference(values);
-    Model::compute(trial, {}, std::nullopt, [&](const Store& store) {
-        trial.matrices[store.matrix].expected.at(store.cell) = store.value;
-        return true;
-    });
+    if (trial.exercise->reference) {
+        Values values(trial);
+        trial.exercise->reference(values);
+    } else {
+        Model::compute(trial, {}, std::nullopt, [&](const Store& store) {
+            trial.matrices[store.matrix].expected.at(store.cell) = store.value;
+            return true;
+        });
+    }
+    for (Matrix& matrix : trial.matrices) matrix.tolerance = toleranceFor(matrix.expected);
 }
 
 Trial makeTrial(const Definition& exercise, const Case& parameters, std::uint64_t seed) {
-    Random random(seed);
-    for (const double parameter : parameters) random = random.fork(std::llround(parameter));
-    Trial trial = planTrial(exercise, parameters, &random);
+    Trial trial = drawTrial(exercise, parameters, seed);
     computeExpected(trial);
     if (exercise.reference) confirmModel(trial);
-    for (Matrix& matrix : trial.matrices) matrix.tolerance = toleranceFor(matrix.expected);
     return trial;
 }
 

@@ -113,10 +113,13 @@ struct Trial : Observation {
 // Lays out the matrices. The inputs get values only if there is a `random` to draw them from.
 Trial planTrial(const Definition& exercise, const Case& parameters, Random* random = nullptr);
 
-// Fills in the results' expected values, from the inputs.
+// Plans a trial, and draws its inputs from `seed`.
+Trial drawTrial(const Definition& exercise, const Case& parameters, std::uint64_t seed);
+
+// Fills in the results' expected values and tolerances, from the inputs.
 void computeExpected(Trial& trial);
 
-// Plans a trial, draws its inputs from `seed`, and works out what is expected.
+// Both of those.
 Trial makeTrial(const Definition& exercise, const Case& parameters, std::uint64_t seed);
 
 // A trial's matrices, as an exercise's reference function sees them.

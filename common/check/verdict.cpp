@@ -141,19 +141,34 @@ std::size_t smallestFailure(const std::vector<Trial>& trials) {
     return std::ranges::min_element(trials, {}, key) - trials.begin();
 }
 
+// If there was nothing to run, this concludes the verdict.
+bool isNoAttempt(Verdict& verdict) {
+    const auto trial = std::ranges::find_if(verdict.trials, &Trial::isNoAttempt);
+    if (trial == verdict.trials.end()) return false;
+    verdict.status = trial->outcome == Outcome::Todo ? "todo" : "build-error";
+    if (trial->outcome == Outcome::Unlinked) verdict.linkErrors = {trial->complaint};
+    verdict.trials.clear();
+    return true;
+}
+
 }  // namespace
+
+Verdict judge(const Definition& exercise, const ChosenCase& chosen, const Runner& runner) {
+    Verdict verdict;
+    Trial& trial = verdict.trials.emplace_back(makeTrial(exercise, chosen, runner.seed));
+    runner.run(trial);
+    applyRules(trial, runner);
+    if (isNoAttempt(verdict)) return verdict;
+    verdict.status = trial.passed() ? "pass" : "fail";
+    verdict.mistakes = trial.mistakes;
+    return verdict;
+}
 
 Verdict judge(const Definition& exercise, const Runner& runner) {
     Verdict verdict;
     verdict.trials = runner.onGpu ? runTogether(exercise, runner) : runApart(exercise, runner);
     for (Trial& trial : verdict.trials) applyRules(trial, runner);
-    for (const Trial& trial : verdict.trials) {
-        if (!trial.isNoAttempt()) continue;
-        verdict.status = trial.outcome == Outcome::Todo ? "todo" : "build-error";
-        if (trial.outcome == Outcome::Unlinked) verdict.linkErrors = {trial.complaint};
-        verdict.trials.clear();
-        return verdict;
-    }
+    if (isNoAttempt(verdict)) return verdict;
 
     excuseLargeLaunches(exercise, runner, verdict);
     const std::vector<Trial>& trials = verdict.trials;

@@ -6,7 +6,7 @@ import shutil
 import signal
 import subprocess
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from lenet_labs import catalogue, files, paths, prerequisites, table
@@ -23,9 +23,9 @@ Sandbox = Callable[[list[str]], list[str]]
 
 
 class Compiler:
-    def __init__(self, kit: Path, mode: str) -> None:
+    def __init__(self, kit: Path, mode: str, flags: Sequence[str] = ()) -> None:
         """`mode` is plain, checked or profiled for the simulator, or cuda."""
-        self.kit, self.mode = kit, mode
+        self.kit, self.mode, self.flags = kit, mode, flags
         self.precompiled = None if mode == "cuda" else _precompile(kit, mode)
 
     def compile(
@@ -41,7 +41,7 @@ class Compiler:
         command: list[str | Path] = [self.kit / "bin" / "compile-exercise", self.mode]
         command += [staged / answer[0].place, output]
         command += [" ".join(function.name for function in exercise.functions)]
-        command += [f"-I{header.parent}", "-include", header]
+        command += [f"-I{header.parent}", "-include", header, *self.flags]
         command += ["--precompiled", self.precompiled] if self.precompiled else []
         status, said = _run(sandbox([str(word) for word in command]), output.with_suffix(".log"))
         if status == 0:

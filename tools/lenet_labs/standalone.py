@@ -49,19 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--checked", action="store_true", help=argparse.SUPPRESS)  # as for a lab; the default here
     add("--unchecked", action="store_true", help="run at full speed, and look for no faults")
     add("--json", type=Path, metavar="FILE", help="also write the findings and the profile here")
-    add("-D", dest="macros", action="append", default=[], metavar="NAME[=VALUE]")
-    add("-I", dest="includes", action="append", default=[], metavar="DIR")
-    add("-l", dest="libraries", action="append", default=[], metavar="LIB", help="link a library")
-
-    add = parser.add_argument_group("limits").add_argument
-    add(
-        "--time-limit",
-        type=_positive,
-        metavar="SECONDS",
-        help="of processor time (default: {} in all; without progress, {} in a kernel and {} on "
-        "the host)".format(*TIME_LIMITS.values()),
-    )
-    add("--device-memory", type=_positive, metavar="MIB", help="default: 4096")
+    add_build_arguments(parser.add_argument_group("building and limits"))
 
     add = parser.add_argument_group("profiling").add_argument
     add("--profile", action="store_true", help="count loads, sectors and bank conflicts by line")
@@ -76,6 +64,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(program_arguments=[])
 
 
+def add_build_arguments(group: argparse._ArgumentGroup) -> None:
+    add = group.add_argument
+    add("-D", dest="macros", action="append", default=[], metavar="NAME[=VALUE]")
+    add("-I", dest="includes", action="append", default=[], metavar="DIR")
+    add("-l", dest="libraries", action="append", default=[], metavar="LIB", help="link a library")
+    add(
+        "--time-limit",
+        type=_positive,
+        metavar="SECONDS",
+        help="of processor time (default: {} in all; without progress, {} in a kernel and {} on "
+        "the host)".format(*TIME_LIMITS.values()),
+    )
+    add("--device-memory", type=_positive, metavar="MIB", help="default: 4096")
+
+
 def parse_arguments(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
     end = words.index("--") if "--" in words else len(words)
     args = parser.parse_intermixed_args(words[:end])
@@ -85,7 +88,7 @@ def parse_arguments(parser: argparse.ArgumentParser, words: list[str]) -> argpar
 
 def run(args: argparse.Namespace) -> int:
     for source in args.sources:
-        _check_source(source)
+        check_source(source)
     if args.unchecked and (args.checked or args.profile or args.time_limit):
         raise UserError("--unchecked cannot go with --checked, --profile or --time-limit")
     if args.json:
@@ -100,14 +103,14 @@ def run(args: argparse.Namespace) -> int:
     return {"pass": SUCCESS, "unsupported": BAD_CALL}.get(report["status"], WORK_IS_WRONG)
 
 
-def _check_source(source: Path) -> None:
+def check_source(source: Path) -> None:
     if not source.is_file():
         raise UserError(f"{source}: no such file (a program's own arguments go after `--`)")
     if source.read_bytes().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise UserError(f"{source}: compilers cannot read UTF-16; save it as UTF-8")
 
 
-def _compiler_arguments(args: argparse.Namespace, program: Path) -> list[str]:
+def compiler_arguments(args: argparse.Namespace, program: Path) -> list[str]:
     return [
         *(f"-D{macro}" for macro in args.macros),
         *(f"-I{folder}" for folder in args.includes),
@@ -141,7 +144,7 @@ def _run_on_gpu(args: argparse.Namespace, program: Path) -> dict[str, Any]:
         missing = "a GPU" if nvcc else "nvcc, from the CUDA Toolkit"
         raise UserError(f"--backend cuda needs {missing}; without it, the simulator runs the file")
     command = [str(nvcc), "-O2", "-lineinfo", "-arch=native", "--extended-lambda"]
-    built, said = _build([*command, *_compiler_arguments(args, program)])
+    built, said = _build([*command, *compiler_arguments(args, program)])
     if built != 0:
         return _report("build-error", **said)
     terminal.note(f"Back end: cuda, on {gpu.name()}. Nothing is checked there.")
@@ -152,7 +155,7 @@ def _run_on_gpu(args: argparse.Namespace, program: Path) -> dict[str, Any]:
 def _run_simulated(args: argparse.Namespace, program: Path) -> dict[str, Any]:
     simcc = kit.folder("sim", ["simcc", "sim"]) / "bin" / "simcc"
     mode = "plain" if args.unchecked else "profiled" if args.profile else "checked"
-    built, said = _build([str(simcc), "--mode", mode, *_compiler_arguments(args, program)])
+    built, said = _build([str(simcc), "--mode", mode, *compiler_arguments(args, program)])
     if built == SIMCC_DOES_NOT_BUILD:
         return _report("build-error", **said)
     if built == SIMCC_UNSUPPORTED:
@@ -163,7 +166,9 @@ def _run_simulated(args: argparse.Namespace, program: Path) -> dict[str, Any]:
     manner = "unchecked" if args.unchecked else mode
     terminal.note(f"Back end: sim, the CPU simulator, {manner} (its times are not a GPU's)")
     findings_file = program.with_name("findings.json")
-    exit_status = _execute(program, args.program_arguments, _settings(args, findings_file))
+    follow = ",".join(map(str, args.block + args.thread))
+    settings = {**limits(args), "SIM_JSON": str(findings_file), "SIM_FOLLOW": follow}
+    exit_status = _execute(program, args.program_arguments, settings)
     if not (args.unchecked or findings_file.exists()):
         raise UserError(
             f"{args.sources[0]}: the run ended without a verdict (status {exit_status})"
@@ -181,12 +186,9 @@ def _run_simulated(args: argparse.Namespace, program: Path) -> dict[str, Any]:
     return _report("pass" if exit_status == 0 else "fail", **found, **said, exit_status=exit_status)
 
 
-def _settings(args: argparse.Namespace, findings_file: Path) -> dict[str, str]:
-    """The simulator's environment variables. Those that the user has set serve as defaults."""
-    settings = {
-        "SIM_JSON": str(findings_file),
-        "SIM_FOLLOW": ",".join(map(str, args.block + args.thread)),
-    }
+def limits(args: argparse.Namespace) -> dict[str, str]:
+    """As the simulator's environment variables. Those that the user has set serve as defaults."""
+    settings = {}
     for name, default in TIME_LIMITS.items():
         settings[name] = str(args.time_limit or os.environ.get(name, default))
     if args.device_memory:
@@ -197,10 +199,15 @@ def _settings(args: argparse.Namespace, findings_file: Path) -> dict[str, str]:
     return settings
 
 
-def _execute(program: Path, arguments: list[str], settings: dict[str, str]) -> int:
+def enlarge_stack() -> None:
+    """For the programs that are started from now on."""
     soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
     if 0 <= soft < HOST_STACK_BYTES and not 0 <= hard < HOST_STACK_BYTES:
         resource.setrlimit(resource.RLIMIT_STACK, (HOST_STACK_BYTES, hard))
+
+
+def _execute(program: Path, arguments: list[str], settings: dict[str, str]) -> int:
+    enlarge_stack()
     with subprocess.Popen([program, *arguments], env={**os.environ, **settings}) as process:
         # Ctrl-C reaches the program too, which then reports where it was.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)

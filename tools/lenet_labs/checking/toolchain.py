@@ -13,7 +13,8 @@ from typing import Any
 from lenet_labs import answers, backends, catalogue, gpu, kit
 from lenet_labs.catalogue import Exercise, Lab
 from lenet_labs.checking.finding import Finding
-from lenet_labs.checking.verdict import Case, Matrix, Mistake, Verdict
+from lenet_labs.checking.verdict import Case, Fact, Matrix, Mistake, Verdict
+from lenet_labs.checking.wishes import NONE, Wishes
 from lenet_labs.compiler import Compiler, Sandbox
 from lenet_labs.compiler_output import CompileError
 from lenet_labs.errors import UserError
@@ -29,13 +30,16 @@ class Toolchain:
     cuda: Compiler | None
     cores: int  # for each check
 
+    def runner(self, lab: Lab) -> Path:
+        return _runner(self.sim, lab)
+
     @property
     def readable(self) -> list[Path]:
         """All of the project that a sandbox must show. No solution is among it."""
         home = self.sim.kit
         return [
             *(home / "bin" / name for name in ("compile-exercise", "simcc")),
-            *(_runner(self.sim, lab) for lab in self.labs),
+            *map(self.runner, self.labs),
             *(home / "lib").glob("*.so*"),
             *filter(None, [home / "include", home / "sim", self.sim.precompiled]),
         ]
@@ -61,12 +65,13 @@ def check_exercise(
     seed: int,
     scratch: Path,
     sandbox: Sandbox = list,
+    wishes: Wishes = NONE,
 ) -> Verdict:
     """Checks `source` as an answer to `exercise`. It writes only in the folder `scratch`.
 
     Trouble with the computer, and not with the answer, raises UserError and gives no verdict.
     """
-    job = _Job(toolchain, exercise, source.absolute(), seed, scratch.absolute(), sandbox)
+    job = _Job(toolchain, exercise, source.absolute(), seed, scratch.absolute(), sandbox, wishes)
     verdict = job.run(toolchain.sim, SIMULATOR)
     if verdict.status == "pass" and toolchain.cuda:
         on_gpu = job.run(toolchain.cuda, gpu.name() or "the GPU")
@@ -98,6 +103,7 @@ class _Job:
     seed: int
     scratch: Path
     sandbox: Sandbox
+    wishes: Wishes
 
     def run(self, compiler: Compiler, device: str) -> Verdict:
         verdict = Verdict(self.exercise.name, "build-error", self.source, self.seed, device)
@@ -119,7 +125,8 @@ class _Job:
         command = [str(judge), self.exercise.name, str(self.seed), backend]
         command += [str(self.toolchain.cores), str(self.scratch)]
         command += self.sandbox([str(_runner(compiler, lab)), str(compiled)])
-        done = subprocess.run(command, capture_output=True, check=False)
+        wishes = json.dumps(dataclasses.asdict(self.wishes)).encode()
+        done = subprocess.run(command, input=wishes, capture_output=True, check=False)
         if done.returncode != 0:
             cause = done.stderr.decode(errors="replace").strip() or f"status {done.returncode}"
             raise UserError(f"the check of {self.exercise.name} could not finish: {cause}")
@@ -134,6 +141,7 @@ class _Job:
             mistakes=[Mistake(**entry) for entry in judged["mistakes"]],
             warnings=[Mistake(**entry) for entry in judged["warnings"]],
             findings=[Finding.parse(entry, self.source) for entry in judged.get("findings", [])],
+            fact=Fact(**judged["fact"]) if "fact" in judged else None,
             evidence=judged["evidence"],
             cases=[Case(**entry) for entry in judged.get("cases", [])],
             case=judged.get("case", ""),

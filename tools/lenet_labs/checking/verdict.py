@@ -30,6 +30,22 @@ class Matrix:
     expected: Values | None = None  # absent where there is no single right answer
     obtained: Values | None = None
     marks: str = ""  # RIGHT, WRONG or UNWRITTEN for each cell
+    needs: list[dict[str, list[int]]] | None = None  # for each cell, the cells of each input
+
+
+@dataclass(frozen=True)
+class Fact:
+    """What the trace shows of the first cell that is wrong."""
+
+    matrix: str
+    cell: int
+    summary: str
+    details: list[str]  # whole sentences
+    file: str
+    line: int  # of the write, or else of the launch, or 0
+    launch: int | None = None  # these three name the thread that wrote it, if one did
+    block: list[int] | None = None
+    thread: list[int] | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +62,7 @@ class Verdict:
     seed: int
     device: str  # where this verdict was reached: "the simulator", or a GPU's name
 
+    fact: Fact | None = None
     mistakes: list[Mistake] = field(default_factory=list)
     warnings: list[Mistake] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
