@@ -33,9 +33,9 @@ file(GLOB judge_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
 list(REMOVE_ITEM judge_sources ${model_sources})
 add_library(labs_judge STATIC EXCLUDE_FROM_ALL ${judge_sources})
 target_link_libraries(labs_judge PUBLIC labs_exercise labs_formats -pthread PRIVATE nlohmann_json::nlohmann_json)
-# Everyone who builds the kit waits for this, so only the search is optimised.
-target_compile_options(labs_judge PRIVATE -O0)
-set_source_files_properties(check/explain.cpp PROPERTIES COMPILE_OPTIONS -O2)
+# Everyone who builds the kit waits for this, and the JSON library is slow to optimise.
+target_compile_options(labs_judge PRIVATE -O1)
+set_source_files_properties(check/json.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(labs_runner STATIC check/runner/arrays.cpp check/runner/main.cpp)
 target_link_libraries(labs_runner PUBLIC labs_exercise labs_formats ${CMAKE_DL_LIBS})

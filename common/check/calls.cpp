@@ -1,6 +1,6 @@
 #include "check/calls.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -11,57 +11,81 @@
 namespace lab::check {
 namespace {
 
-using Call = std::vector<std::string>;
+constexpr std::size_t kLongestCall = 300;
 
-std::vector<Call> parse(const std::vector<std::string>& lines) {
+std::vector<std::string> wordsIn(const std::string& line) {
+    std::istringstream words(line);
+    return {std::istream_iterator<std::string>(words), {}};
+}
+
+std::vector<Call> rightCalls(const Trial& trial) {
     std::vector<Call> calls;
-    for (const std::string& line : lines) {
-        std::istringstream words(line);
-        Call call{std::istream_iterator<std::string>(words), {}};
-        if (!call.empty()) calls.push_back(call);
-    }
+    for (const std::string& line : trial.exercise->calls(trial))
+        calls.push_back({wordsIn(line), {}, ""});
     return calls;
 }
 
-std::string sizesOf(const Call& call) {
-    std::string sizes;
-    for (const std::string& word : call)
-        if (std::isdigit(static_cast<unsigned char>(word.back())) != 0 &&
-            (word.front() == '-' || std::isdigit(static_cast<unsigned char>(word.front())) != 0))
-            sizes += (sizes.empty() ? "" : ", ") + word;
-    return sizes;
+bool isNumber(const std::string& word) {
+    return word.front() == '-' || std::isdigit(static_cast<unsigned char>(word.front())) != 0;
 }
 
 std::ptrdiff_t countOf(const std::vector<Call>& calls, const std::string& function) {
-    return std::ranges::count_if(calls, [&](const Call& call) { return call.front() == function; });
+    return std::ranges::count_if(calls,
+                                 [&](const Call& call) { return call.words.front() == function; });
 }
 
 // `number` counts the student's calls from 1.
 void compareArguments(const Call& made, const Call& right, std::size_t number,
                       std::vector<Mistake>& mistakes) {
-    const std::string where = fmt::format("Call {}, to {},", number, made.front());
-    if (sizesOf(made) != sizesOf(right))
-        mistakes.push_back(
-            {"wrong-size", fmt::format("{} is given the sizes ({}), and its data has ({}).", where,
-                                       sizesOf(made), sizesOf(right))});
-    for (std::size_t i = 1; i < std::min(made.size(), right.size()); ++i) {
-        if (right[i] == "@" && made[i].front() == '@' && made[i] != fmt::format("@{}", number - 1))
-            mistakes.push_back({"wrong-buffer", where + " does not read the buffer that the call "
-                                                        "before it wrote."});
-        if (std::isalpha(static_cast<unsigned char>(right[i].front())) != 0 && made[i] != right[i])
-            mistakes.push_back(
-                {"wrong-buffer",
-                 fmt::format("{} needs `{}`, and is given {}.", where, right[i],
-                             made[i].front() == '@' ? "another buffer" : "`" + made[i] + "`")});
+    const auto blame = [&](const char* id, const std::string& what) {
+        mistakes.push_back({id, fmt::format("Call {} is {}. {}", number, made.spelled, what)});
+    };
+    std::vector<std::string> sizes;
+    bool areBytes = true;
+    for (std::size_t i = 1; i < std::min(made.words.size(), right.words.size()); ++i) {
+        const std::string &given = made.words[i], &due = right.words[i], &name = made.names[i];
+        if (isNumber(due) && given != due) {
+            sizes.push_back(fmt::format("{} = {}", name, due));
+            areBytes =
+                areBytes && std::atof(given.c_str()) == sizeof(float) * std::atof(due.c_str());
+        }
+        if (due == "@" && given.front() == '@' && given != fmt::format("@{}", number - 1))
+            blame("wrong-buffer",
+                  fmt::format("Its `{}` is not the buffer that the call before it wrote.", name));
+        if (std::isalpha(static_cast<unsigned char>(due.front())) != 0 && given != due)
+            blame("wrong-buffer", fmt::format("Its `{}` should be `{}`.", name, due));
     }
+    if (!sizes.empty())
+        blame("wrong-size",
+              fmt::format("Its data has {}.{}", fmt::join(sizes, ", "),
+                          areBytes ? " It takes a number of floats, not of bytes." : ""));
 }
 
 }  // namespace
 
+std::vector<Call> parseCalls(const std::string& text) {
+    std::vector<Call> calls;
+    std::istringstream lines(text);
+    for (std::string words, names, spelled; std::getline(lines, words) &&
+                                            std::getline(lines, names) &&
+                                            std::getline(lines, spelled);) {
+        const Call call{wordsIn(words), wordsIn(names), spelled.substr(0, kLongestCall)};
+        if (!call.words.empty() && call.words.size() == call.names.size()) calls.push_back(call);
+    }
+    return calls;
+}
+
+bool lacksACall(const Trial& trial) {
+    if (!trial.exercise->calls) return false;
+    return std::ranges::any_of(rightCalls(trial), [&](const Call& call) {
+        return countOf(trial.calls, call.words.front()) == 0;
+    });
+}
+
 void reviewCalls(Trial& trial) {
-    for (const Call& call : parse(trial.calls)) {
-        const std::string& function = call.front();
-        for (const std::string& word : call) {
+    for (const Call& call : trial.calls) {
+        const std::string& function = call.words.front();
+        for (const std::string& word : call.words) {
             if (word == "same" && function.find("Tanh") == std::string::npos)
                 trial.blame("in-place",
                             "{} is given one buffer as both input and output. Its "
@@ -80,10 +104,10 @@ void reviewCalls(Trial& trial) {
 
 std::vector<Mistake> mistakesInCalls(const Trial& trial) {
     if (!trial.exercise->calls || trial.calls.empty()) return {};
-    const std::vector<Call> made = parse(trial.calls);
-    const std::vector<Call> right = parse(trial.exercise->calls(trial));
+    const std::vector<Call>& made = trial.calls;
+    const std::vector<Call> right = rightCalls(trial);
     const auto functionAt = [](const std::vector<Call>& calls, std::size_t i) {
-        return i < calls.size() ? calls[i].front() : "";
+        return i < calls.size() ? calls[i].words.front() : "";
     };
 
     std::vector<Mistake> mistakes;

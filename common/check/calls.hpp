@@ -12,6 +12,11 @@
 
 namespace lab::check {
 
+std::vector<Call> parseCalls(const std::string& text);
+
+// Whether one of the functions that a right answer calls is never called.
+bool lacksACall(const Trial& trial);
+
 // Adds the rules that a call breaks which a stand-in survives, and a real kernel would not.
 void reviewCalls(Trial& trial);
 

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <cstring>
 #include <fstream>
-#include <sstream>
 
+#include "check/calls.hpp"
 #include "check/json.hpp"
 #include "check/process.hpp"
 #include "core/error.hpp"
@@ -19,28 +19,29 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxTextBytes = 1 << 20;
+constexpr std::size_t kMaxEventBytes = 8 << 20;
 
 // The runner could have left a link to a file that it cannot read itself, or a pipe that never
 // ends.
 bool isPlainFile(const fs::path& path) { return fs::is_regular_file(fs::symlink_status(path)); }
 
-std::string readStart(const fs::path& path) {
+std::string readStart(const fs::path& path, std::size_t most = kMaxTextBytes) {
     if (!isPlainFile(path)) return "";
-    std::string text(std::min<std::uintmax_t>(fs::file_size(path), kMaxTextBytes), '\0');
+    std::string text(std::min<std::uintmax_t>(fs::file_size(path), most), '\0');
     std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text));
     return text;
 }
 
-TensorFile requestFor(const Runner& runner, const Trial& trial, bool launchesOnly) {
+TensorFile requestFor(const Runner& runner, const Trial& trial, Manner manner) {
     const Definition& exercise = *trial.exercise;
     TensorFile request{{},
                        {{"exercise", exercise.name},
                         {"seed", std::to_string(runner.seed % 1'000'000'007)},
-                        {"launches only", launchesOnly ? "1" : "0"}}};
+                        {"manner", std::to_string(static_cast<int>(manner))}}};
     for (const std::string& name : exercise.parameters)
         request.metadata[name] = fmt::format("{}", trial.parameter(name));
     for (const Matrix& matrix : trial.matrices) {
-        if (launchesOnly)
+        if (manner == Manner::LaunchesOnly)
             request.tensors.emplace_back(matrix.name, Shape{1});
         else if (matrix.role == Role::Output)
             request.tensors.emplace_back(matrix.name + kShapeSuffix,
@@ -70,8 +71,9 @@ void takeResult(const TensorFile& result, Trial& trial) {
     }
     trial.outcome = static_cast<Outcome>(std::stoi(result.metadata.at("outcome")));
     trial.complaint = result.metadata.at("complaint");
-    std::istringstream calls(result.metadata.at("calls"));
-    for (std::string line; std::getline(calls, line);) trial.calls.push_back(line);
+    trial.hostSawDeviceData = result.metadata.contains("host saw");
+    trial.wasTimed = result.metadata.contains("timed");
+    trial.calls = parseCalls(result.metadata.at("calls"));
 }
 
 // The simulator says why a run ended, with a line, whenever it can. This is for when it could not.
@@ -105,26 +107,25 @@ public:
     }
 };
 
-void runTrials(const Runner& runner, std::span<Trial> trials, bool launchesOnly) {
-    const RunFolder folder(runner.scratch);
+void runTrials(const Runner& runner, const RunFolder& folder, std::span<Trial> trials,
+               Manner manner, std::map<std::string, std::string> settings = {}) {
     const auto stem = [&](const Trial& trial) {
         return (folder / std::to_string(&trial - trials.data())).string();
     };
     std::vector<std::string> command = runner.command;
     for (const Trial& trial : trials) {
-        writeSafetensors(stem(trial) + ".in", requestFor(runner, trial, launchesOnly));
+        writeSafetensors(stem(trial) + ".in", requestFor(runner, trial, manner));
         command.push_back(stem(trial));
     }
-    const Ending ending = runLimited(command,
-                                     {{"SIM_JSON", folder / "findings.json"},
-                                      {"SIM_QUIET", "1"},
-                                      {"SIM_WORK_LIMIT", "150000000"},
-                                      {"SIM_TIME_LIMIT", "5"},
-                                      {"SIM_HOST_TIME_LIMIT", "1"},
-                                      {"SIM_THREAD_TIME_LIMIT", "2"},
-                                      {"SIM_DEVICE_MEMORY_MB", "256"},
-                                      {"SIM_HOST_MEMORY_MB", "512"}},
-                                     folder / "log");
+    settings.insert({{"SIM_JSON", folder / "findings.json"},
+                     {"SIM_QUIET", "1"},
+                     {"SIM_WORK_LIMIT", "150000000"},
+                     {"SIM_TIME_LIMIT", "5"},
+                     {"SIM_HOST_TIME_LIMIT", "1"},
+                     {"SIM_THREAD_TIME_LIMIT", "2"},
+                     {"SIM_DEVICE_MEMORY_MB", "256"},
+                     {"SIM_HOST_MEMORY_MB", "512"}});
+    const Ending ending = runLimited(command, settings, folder / "log");
     if (fs::is_symlink(folder)) fs::remove(folder);
     if (!fs::exists(fs::symlink_status(stem(trials.front()) + ".txt")))
         throw UserError("the runner did not start. {}", readStart(folder / "log").substr(0, 500));
@@ -132,7 +133,7 @@ void runTrials(const Runner& runner, std::span<Trial> trials, bool launchesOnly)
     for (Trial& trial : trials) {
         static_cast<Observation&>(trial) = {};
         for (Matrix& matrix : trial.matrices) {
-            matrix.obtained.assign(launchesOnly ? 0 : matrix.size(), NAN);
+            matrix.obtained.assign(manner == Manner::LaunchesOnly ? 0 : matrix.size(), NAN);
             matrix.writers.assign(matrix.obtained.size(), Writer::None);
         }
         trial.printed = readStart(stem(trial) + ".txt");
@@ -159,15 +160,28 @@ void runTrials(const Runner& runner, std::span<Trial> trials, bool launchesOnly)
 
 }  // namespace
 
-void Runner::run(std::span<Trial> trials) const { runTrials(*this, trials, false); }
+void Runner::run(std::span<Trial> trials, Manner manner) const {
+    runTrials(*this, RunFolder(scratch), trials, manner);
+}
+
+Trace Runner::trace(Trial trial, const std::vector<BlockName>& blocks) const {
+    const RunFolder folder(scratch);
+    const std::string file = folder / "trace";
+    std::string chosen;
+    for (const auto& [launch, block] : blocks) chosen += fmt::format("{}:{} ", launch, block);
+    runTrials(*this, folder, {&trial, 1}, Manner::Usual,
+              {{"SIM_TRACE", file}, {"SIM_TRACE_BLOCKS", chosen}, {"SIM_TRACE_EVENTS", "240000"}});
+    if (!trial.returned()) return {};
+    return parseTrace(readStart(file), readStart(file + sim::kEventsSuffix, kMaxEventBytes));
+}
 
 void Runner::writeRequest(const Trial& trial, const std::string& stem) const {
-    writeSafetensors(stem + ".in", requestFor(*this, trial, false));
+    writeSafetensors(stem + ".in", requestFor(*this, trial, Manner::Usual));
 }
 
 std::vector<Launch> Runner::launchesFor(const Definition& exercise, const Case& parameters) const {
     Trial trial = planTrial(exercise, parameters);
-    runTrials(*this, {&trial, 1}, true);
+    run(trial, Manner::LaunchesOnly);
     return trial.launches;
 }
 

@@ -7,9 +7,14 @@
 #include <string>
 #include <vector>
 
-#include "check/trial.hpp"
+#include "check/flow.hpp"
 
 namespace lab::check {
+
+// By its launch's number in the process, and its own in the grid.
+struct BlockName {
+    std::uint64_t launch, block;
+};
 
 struct Runner {
     std::vector<std::string> command;  // it may start with a sandbox
@@ -20,8 +25,11 @@ struct Runner {
 
     // Runs all of them in one process, and fills in what happened. Throws if the trouble is not
     // the answer's: the runner did not start, or the system stopped it.
-    void run(std::span<Trial> trials) const;
-    void run(Trial& trial) const { run({&trial, 1}); }
+    void run(std::span<Trial> trials, Manner manner = Manner::Usual) const;
+    void run(Trial& trial, Manner manner = Manner::Usual) const { run({&trial, 1}, manner); }
+
+    // Runs it again, and records those blocks whole, or else the first. Empty if that goes wrong.
+    Trace trace(Trial trial, const std::vector<BlockName>& blocks) const;
 
     // Writes STEM.in, so that the runner can be started on this trial without the judge.
     void writeRequest(const Trial& trial, const std::string& stem) const;

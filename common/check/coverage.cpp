@@ -5,38 +5,10 @@
 #include <algorithm>
 
 #include "check/diagnose.hpp"
-#include "core/print.hpp"
+#include "check/region.hpp"
 
 namespace lab::check {
 namespace {
-
-// The smallest box that holds every written cell.
-struct Region {
-    explicit Region(const Matrix& matrix) : low(matrix.shape), high(matrix.shape.size()) {
-        for (std::size_t cell = 0; cell < matrix.size(); ++cell) {
-            if (!matrix.isWritten(cell)) continue;
-            ++written;
-            end = cell + 1;
-            std::size_t rest = cell;
-            for (std::size_t axis = low.size(); axis-- > 0; rest /= matrix.shape[axis]) {
-                const auto index = static_cast<int>(rest % matrix.shape[axis]);
-                low[axis] = std::min(low[axis], index);
-                high[axis] = std::max(high[axis], index + 1);
-            }
-        }
-    }
-
-    bool isPrefix() const { return written == end; }
-    bool isFullBox() const {
-        std::size_t volume = 1;
-        for (std::size_t axis = 0; axis < low.size(); ++axis) volume *= high[axis] - low[axis];
-        return written > 0 && volume == written;
-    }
-
-    Shape low, high;
-    std::size_t written = 0;
-    std::size_t end = 0;
-};
 
 bool fallsShortByLessThanABlock(const Launch& launch, int along, double covered, double size) {
     return launch.block.at(along) > 1 && launch.threadsAlong(along) == covered && covered < size &&
@@ -111,25 +83,6 @@ std::optional<std::size_t> stopsAtOneNumber(const Trials& trials, int index) {
     return std::nullopt;
 }
 
-// "Only part of a 33x5 `Mout` is written: row 0 to 15 of 33."
-std::string describeWritten(const Matrix& matrix) {
-    const Region region(matrix);
-    std::string part;
-    for (std::size_t axis = 0; region.isFullBox() && axis < matrix.shape.size(); ++axis) {
-        const int low = region.low[axis];
-        const int last = region.high[axis] - 1;
-        if (low == 0 && last + 1 == matrix.shape[axis]) continue;
-        part += fmt::format("{}{} {}{} of {}", part.empty() ? "" : ", ", matrix.axes[axis], low,
-                            last > low ? fmt::format(" to {}", last) : "", matrix.shape[axis]);
-    }
-    if (part.empty())
-        part = fmt::format("{}{} of its {} cells", region.isPrefix() ? "the first " : "",
-                           withCommas(static_cast<std::int64_t>(region.written)),
-                           withCommas(static_cast<std::int64_t>(matrix.size())));
-    return fmt::format("Only part of a {} `{}` is written: {}.", toString(matrix.shape),
-                       matrix.name, part);
-}
-
 Mistake blameTheGrid(const Trial& trial, const Matrix& matrix) {
     std::string advice = "The grid does not match the indexing, or the guard is too strict.";
     if (trial.launches.size() == 1) {
@@ -165,11 +118,7 @@ bool hasRoundingFault(const Trial& trial) {
            });
 }
 
-std::optional<Mistake> mistakeInCoverage(const Trials& all, int index) {
-    const Trials trials = those(all, [&](const Trial& trial) {
-        const Matrix& matrix = trial.matrices[index];
-        return !matrix.isRight() && Region(matrix).written < matrix.size();
-    });
+std::optional<Mistake> mistakeInCoverage(const Trials& trials, const Trials& all, int index) {
     if (trials.empty()) return std::nullopt;
     const auto always = [&](auto holds) {
         return std::ranges::all_of(
@@ -189,7 +138,10 @@ std::optional<Mistake> mistakeInCoverage(const Trials& all, int index) {
                            written + " A size is given in elements where bytes are wanted."};
         return Mistake{"wrong-size", written + " A copy or a launch is given too small a size."};
     }
-    if (always(isRoundedDown))
+    const bool launchIsFixed = std::ranges::all_of(all, [&](const Trial* other) {
+        return std::ranges::equal(other->launches, trial.launches, &Launch::sameShape);
+    });
+    if (always(isRoundedDown) && !launchIsFixed)
         return Mistake{"grid-rounded-down",
                        written +
                            " The number of blocks is rounded down, which leaves the last cells "
@@ -207,8 +159,8 @@ std::optional<Mistake> mistakeInCoverage(const Trials& all, int index) {
     if (trials.size() > 2 &&
         always([](auto&, auto& m) { return m.size() < 8 || missesOnlyAnEdge(m); }))
         return Mistake{"off-by-one", written + " A bound or a size is off by one."};
-    if (runs == Runs::OnHost)
-        return Mistake{"loop-bounds", written + " A loop stops short, or the index skips cells."};
+    if (!always([](auto&, auto& m) { return Region(m).isCutShort(); })) return std::nullopt;
+    if (runs == Runs::OnHost) return Mistake{"loop-bounds", written + " A loop stops short."};
     return blameTheGrid(trial, matrix);
 }
 

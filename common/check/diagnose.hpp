@@ -1,14 +1,36 @@
-// From failed trials to the names of the mistakes. It names one only when the evidence fits.
+// From failed trials to the names of the mistakes.
+//
+// Each kind of evidence puts forward suspects. One rule then chooses among them: in a trial, the
+// earliest cause is the root, and it silences every later suspect that has no proof of its own.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <optional>
 #include <vector>
 
+#include "check/inquiry.hpp"
 #include "check/verdict.hpp"
 
 namespace lab::check {
+
+// The way from the call to the values. A fault at one stage can look like one at any later stage.
+enum class Stage {
+    allocation,
+    setup,    // pointers, copies, calls and launches that are refused
+    shape,    // the launch has a dimension that the kernel ignores
+    index,    // which cells a thread reads and writes
+    threads,  // which threads work: the guard and the size of the grid
+    order,    // races and barriers
+    filling,  // reads of what nothing wrote
+    values,
+};
+
+struct Suspect {
+    Stage stage;
+    std::optional<Mistake> mistake = {};  // none for a fault that has no name, which still silences
+    bool isProven = false;                // no earlier fault could give its evidence
+};
+using Suspects = std::vector<Suspect>;
 
 using Trials = std::vector<const Trial*>;
 
@@ -18,25 +40,39 @@ Trials those(Trials trials, Keep keep) {
     return trials;
 }
 
-// Runs one more trial, to test a guess.
-using Probe = std::function<Trial(const Trial&)>;
-
-// Fills in the verdict's mistakes and evidence.
-void diagnose(Verdict& verdict, const Probe& probe, std::uint64_t seed);
+// Fills in the verdict's mistakes.
+void diagnose(Verdict& verdict, Inquiry& inquiry);
 
 // Adds a mistake, unless the list has one with that id.
 void addOnce(std::vector<Mistake>& mistakes, const Mistake& mistake);
 
 // ---- findings.cpp: what the simulator's findings mean in an exercise
 
-std::optional<Mistake> mistakeBehind(const Finding& finding, const Trial& trial);
+std::optional<Suspect> suspectBehind(const Finding& finding, const Trial& trial);
 
 // Whether the outputs of a trial with this finding still say anything about the arithmetic.
-bool spoilsOutputs(const Finding& finding);
+bool spoilsOutputs(const Finding& finding, const Trial& trial);
+
+// ---- indexing.cpp: what the cells that were read say, whatever the values
+
+// Up to three forms, each of which accounts for the reads of one more input.
+Forms formsInReads(const Sample& sample, const std::vector<Form>& forms);
+
+// For reads that `forms` leave unaccounted for.
+Suspects suspectsInReads(const Sample& sample, const Forms& forms);
+
+// ---- threads.cpp: what the threads that wrote say
+
+Suspects suspectsInWriters(const Sample& sample, const Forms& forms);
+
+// Whether the kernel's indices and the launch's shape disagree at both sizes. Threads then come to
+// their cells by another way than the author meant, which can look just like a wrong index.
+bool isMislaunched(const Sample& own, const Sample& small);
 
 // ---- coverage.cpp: what the cells that were never written say
 
-std::optional<Mistake> mistakeInCoverage(const Trials& all, int index);
+// `trials` are those that have such cells, and `all` includes those that have none.
+std::optional<Mistake> mistakeInCoverage(const Trials& trials, const Trials& all, int index);
 
 // Whether the launch was a whole number of blocks short of the data, or over it.
 bool hasRoundingFault(const Trial& trial);
@@ -45,11 +81,13 @@ bool hasRoundingFault(const Trial& trial);
 
 using Works = std::function<bool(const Trial&)>;
 std::optional<Mistake> mistakeInSizes(const std::vector<Trial>& trials, const Works& works,
-                                      const std::function<Trial(const Case&)>& tryCase);
+                                      Inquiry& inquiry);
+
+// For code that works at no size: whether it writes the same cells at two of them.
+std::optional<Mistake> sizesIgnored(const Trial& own, const Trial& small, Inquiry& inquiry);
 
 // ---- patterns.cpp: what wrong values say, where no known mistake gives them
 
-std::optional<Mistake> mistakeInValues(const Trials& wrong, int index);
-std::optional<Mistake> ignoredInput(const Trial& trial, const Probe& probe);
+std::optional<Suspect> suspectInValues(const Trials& wrong, int index);
 
 }  // namespace lab::check

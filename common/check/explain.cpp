@@ -4,8 +4,6 @@
 #include <cmath>
 #include <tuple>
 
-#include "check/model.hpp"
-
 namespace lab::check {
 namespace {
 
@@ -43,13 +41,13 @@ std::optional<Fit> tally(const Matrix& result, const std::vector<Written>& cells
         else if (!model.matched)
             return std::nullopt;
         else if (!result.isRight(cell))
-            ++fit.explained;
+            ++(result.holds(cell, 0) ? fit.zeros : fit.explained);
     }
     return fit;
 }
 
 std::optional<Fit> fitWithin(const Trial& trial, int matrix, const std::vector<const Form*>& forms,
-                             std::int64_t& budget) {
+                             std::int64_t& budget, const Veto* veto) {
     const Matrix& result = trial.matrices[matrix];
     const bool mayStray = trial.found(Kind::outOfBounds);
     const bool mayOverlap = trial.exercise->runs == Runs::OnHost || trial.found(Kind::race);
@@ -57,25 +55,32 @@ std::optional<Fit> fitWithin(const Trial& trial, int matrix, const std::vector<c
         forms, [&](const Form* form) { return form->distorts(matrix) || form->known >= 0; });
 
     // Nearly every candidate is wrong, and shows it within a few cells.
-    std::vector<Store> stores;
-    stores.reserve(result.size());
+    struct Stored {
+        std::int64_t cell;
+        double value;
+        bool guessed;
+    };
+    std::vector<Stored> stores;
     bool contradicted = false;
-    const Model::Footprint footprint =
-        Model::compute(trial, forms, matrix, [&](const Store& store) {
-            stores.push_back(store);
-            contradicted = store.guessed
-                               ? !mayStray
-                               : !(mayOverlap && writesAstray) && result.isWritten(store.cell) &&
-                                     !std::isnan(result.expected[store.cell]) &&
-                                     !result.holds(store.cell, store.value);
-            return !contradicted;
-        });
+    const auto receive = [&](const Store& store) {
+        stores.push_back({store.cell, store.value, !store.strays.empty()});
+        const bool isJudged =
+            result.isWritten(store.cell) && !std::isnan(result.expected[store.cell]);
+        if (store.strays.empty())
+            contradicted =
+                isJudged && !(mayOverlap && writesAstray) && !result.holds(store.cell, store.value);
+        else
+            contradicted = !mayStray || (isJudged && veto != nullptr &&
+                                         !veto->allowsStray(trial, store.strays.back()));
+        return !contradicted;
+    };
+    const Model::Footprint footprint = Model::compute(trial, forms, matrix, receive);
     const std::vector<Place>& strays = footprint.strays;
     budget -= footprint.reads + 4 * std::ssize(stores) + 100;
     if (contradicted || (!strays.empty() && !mayStray)) return std::nullopt;
 
     std::vector<Written> cells(result.size());
-    for (const Store& store : stores) {
+    for (const Stored& store : stores) {
         Written& cell = cells[store.cell];
         ++cell.times;
         cell.guessed = cell.guessed || store.guessed;
@@ -91,18 +96,24 @@ std::optional<Fit> fitWithin(const Trial& trial, int matrix, const std::vector<c
 
 class Search {
 public:
-    Search(std::vector<const Trial*> trials, int matrix)
-        : trials_(std::move(trials)), matrix_(matrix) {
+    Search(std::vector<const Trial*> trials, int matrix, std::vector<const Form*> given, Veto veto)
+        : trials_(std::move(trials)),
+          matrix_(matrix),
+          given_(std::move(given)),
+          veto_(std::move(veto)) {
         std::ranges::stable_sort(trials_, {}, &Trial::resultCells);
     }
 
-    void consider(const std::vector<const Form*>& forms) {
+    void consider(const std::vector<const Form*>& added) {
+        std::vector<const Form*> forms = given_;
+        forms.insert(forms.end(), added.begin(), added.end());
         Fit total;
         for (const Trial* trial : trials_) {
             if (budget_ < 0) return;
-            const std::optional<Fit> fit = fitWithin(*trial, matrix_, forms, budget_);
+            const std::optional<Fit> fit = fitWithin(*trial, matrix_, forms, budget_, &veto_);
             if (!fit) return;
             total.explained += fit->explained;
+            total.zeros += fit->zeros;
             total.guessed += fit->guessed;
             total.gaps += fit->gaps;
             total.strays = total.strays || fit->strays;
@@ -115,7 +126,9 @@ public:
                 return;
         }
         const Explanation candidate{forms, total};
-        if (isSupported(candidate) && (!best_ || rank(candidate) < rank(*best_))) best_ = candidate;
+        if (isSupported(candidate) && (!best_ || rank(candidate) < rank(*best_)) &&
+            (forms.empty() || veto_.allows(forms)))
+            best_ = candidate;
     }
 
     const std::optional<Explanation>& best() const { return best_; }
@@ -127,7 +140,7 @@ private:
         if (candidate.forms.empty()) return true;
         if (fit.explained > 0) return fit.explained >= fit.guessed / 20 || fit.confirmed;
         if (fit.strays) return fit.confirmed;
-        return fit.gaps == 0;
+        return fit.gaps == 0 && fit.zeros == 0;
     }
 
     // Lower is better. A form more is worth it only if it accounts for every gap, or every stray.
@@ -139,6 +152,8 @@ private:
 
     std::vector<const Trial*> trials_;
     int matrix_;
+    std::vector<const Form*> given_;
+    Veto veto_;
     std::int64_t budget_ = kSearchBudget;
     std::optional<Explanation> best_;
 };
@@ -147,16 +162,18 @@ private:
 
 std::optional<Fit> fitOf(const Trial& trial, int matrix, const std::vector<const Form*>& forms) {
     std::int64_t budget = 0;
-    return fitWithin(trial, matrix, forms, budget);
+    return fitWithin(trial, matrix, forms, budget, nullptr);
 }
 
 std::optional<Explanation> explain(std::vector<const Trial*> trials, int matrix,
-                                   const std::vector<Form>& forms) {
+                                   const std::vector<Form>& forms,
+                                   const std::vector<const Form*>& given, const Veto& veto) {
     if (trials.empty()) return std::nullopt;
-    Search search(std::move(trials), matrix);
+    Search search(std::move(trials), matrix, given, veto);
     search.consider({});
     if (search.best() && search.best()->fit.gaps == 0) return search.best();
     for (const Form& form : forms) search.consider({&form});
+    if (!given.empty()) return search.best();
 
     if (const std::optional<Explanation> single = search.best()) {
         if (single->fit.gaps > 0 && !single->forms.empty())

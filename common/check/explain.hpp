@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "check/forms.hpp"
+#include "check/model.hpp"
 
 namespace lab::check {
 
@@ -12,6 +12,7 @@ namespace lab::check {
 // nothing, since a grid that is too small can come on top of any other mistake.
 struct Fit {
     int explained = 0;          // wrong cells that the model gets exactly as the student did
+    int zeros = 0;              // such cells that hold 0, which is too common a value to tell much
     int guessed = 0;            // cells that come from outside an array, and so prove nothing
     int gaps = 0;               // cells that the model writes and the student does not
     bool strays = false;        // the model goes outside an array
@@ -28,8 +29,16 @@ struct Explanation {
 // Empty if the trial contradicts these forms.
 std::optional<Fit> fitOf(const Trial& trial, int matrix, const std::vector<const Form*>& forms);
 
-// The simplest explanation that none of the trials contradicts, and that some of them support.
+// What the trace has to say on forms that fit the values.
+struct Veto {
+    std::function<bool(const Trial&, const Place& stray)> allowsStray;
+    std::function<bool(const std::vector<const Form*>&)> allows;
+};
+
+// The simplest explanation that none of the trials contradicts, and that some of them support. It
+// adds to the forms that are `given`.
 std::optional<Explanation> explain(std::vector<const Trial*> trials, int matrix,
-                                   const std::vector<Form>& forms);
+                                   const std::vector<Form>& forms,
+                                   const std::vector<const Form*>& given, const Veto& veto);
 
 }  // namespace lab::check

@@ -81,12 +81,12 @@ private:
     // The code takes another size for the extent of axis `a`, in all outer strides or only the
     // next.
     void addWrongExtents(int a) {
-        for (std::size_t s = 0; s < sizes_.size(); ++s) {
+        for (std::size_t s = sizes_.size(); s-- > 0;) {  // a width is likelier than a height
             const bool twin = axis(a) == "column" && sizes_[s].isSide &&
                               sizes_[s].value == matrix_.shape[a];  // alike on the lab's square
             const std::string message = fmt::format(
-                "The index into {} has the wrong stride: it counts {} {}s to a {}, and there are "
-                "{}.{}",
+                "The index into {0} has the wrong stride, which is its step from one {3} to the "
+                "next. It takes the number of {2}s to be {1}, and that number is {4}.{5}",
                 name_, sizes_[s].name, axis(a), axis(a - 1), nameOfExtent(a),
                 twin ? " Rows and columns are confused, which a square hides." : "");
             for (const int outermost : {0, a - 1}) {

@@ -15,11 +15,54 @@ constexpr int kMaxDepth = 8;
 constexpr int kReportFormat = 1;
 constexpr int kMaxFindings = 20;  // of each severity, so that no warning takes an error's place
 constexpr std::size_t kMaxShownValues = 20'000;
+constexpr std::size_t kMaxTextOfTrace = 400;
 constexpr std::size_t kMaxNeeds = 300'000;
 constexpr std::size_t kMaxPrintedBytes = 2'000;
 
 std::string dump(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Json parseUntrusted(const std::string& json) {
+    const auto shallow = [](int depth, Json::parse_event_t, Json&) { return depth < kMaxDepth; };
+    return Json::parse(json, shallow, false);
+}
+
+// These throw if a field is missing or of another type.
+
+std::string textIn(const Json& json, const char* key) {
+    return json.at(key).get<std::string>().substr(0, kMaxTextOfTrace);
+}
+
+Trace::Line toLine(const Json& json) { return {json.at("file"), json.at("line")}; }
+
+Trace::Launch toLaunch(const Json& json, std::size_t buffers) {
+    Trace::Launch launch{.number = json.at("number"),
+                         .kernel = textIn(json, "kernel"),
+                         .where = toLine(json),
+                         .grid = json.at("grid"),
+                         .block = json.at("block"),
+                         .parameters = {},
+                         .indexRemark = textIn(json, "index_remark"),
+                         .ignoresAnIndex = json.at("ignores_an_index")};
+    for (const Json& argument : json.at("arguments"))
+        if (argument.value("buffer", buffers) < buffers && argument.at("value") == 0)
+            launch.parameters.emplace(argument["buffer"], textIn(argument, "name"));
+    return launch;
+}
+
+bool isValid(const Trace& trace) {
+    const auto isKnown = [&](const Event& event) {
+        if (event.line >= trace.lines.size()) return false;
+        if (event.launch != Event::kHost && event.launch >= trace.launches.size()) return false;
+        if (!event.reads() && !event.writes()) return true;
+        return event.subject < trace.buffers.size() &&
+               event.is(Event::kOutside) ==
+                   (event.cell < 0 ||
+                    std::cmp_greater_equal(event.cell, trace.buffers[event.subject].size));
+    };
+    return std::ranges::count(trace.launches, 0, &Trace::Launch::threads) == 0 &&
+           std::ranges::all_of(trace.events, isKnown);
 }
 
 std::optional<Finding> toFinding(const Json& json) {
@@ -59,6 +102,7 @@ Json findingsOf(const Verdict& verdict) {
             if (!seen.emplace(finding.kind, finding.line, finding.isError).second) continue;
             list.push_back(Json::parse(finding.json));
             list.back()["case"] = trial.describe();
+            list.back()["doubted"] = finding.isDoubted;
         }
     };
     addFrom(verdict.trials[verdict.shown]);
@@ -83,7 +127,7 @@ Json toJson(const Matrix& matrix) {
 Json needsOf(const Trial& trial, int result) {
     Json cells(trial.matrices[result].size(), Json::object());
     std::size_t room = kMaxNeeds;
-    Model::compute(trial, {}, result, [&](const Store& store) {
+    Model::follow(trial, {}, result, [&](const Store& store) {
         for (const auto& [matrix, cell] : distinct(store.reads))
             cells[store.cell][trial.matrices[matrix].name].push_back(cell);
         room -= std::min(room, store.reads.size());
@@ -110,8 +154,7 @@ Wishes parseWishes(const std::string& json) {
 }
 
 std::optional<std::vector<Finding>> parseFindings(const std::string& json) {
-    const auto shallow = [](int depth, Json::parse_event_t, Json&) { return depth < kMaxDepth; };
-    const Json document = Json::parse(json, shallow, false);
+    const Json document = parseUntrusted(json);
     const bool isReport = document.contains("format") && document["format"] == kReportFormat &&
                           document.contains("findings") && document["findings"].is_array();
     if (!isReport) return std::nullopt;
@@ -125,6 +168,25 @@ std::optional<std::vector<Finding>> parseFindings(const std::string& json) {
         if (++(finding->isError ? errors : warnings) <= kMaxFindings) findings.push_back(*finding);
     }
     return findings;
+}
+
+Trace parseTrace(const std::string& json, const std::string& events) {
+    Trace trace;
+    try {
+        const Json document = parseUntrusted(json);
+        for (const Json& buffer : document.at("buffers"))
+            trace.buffers.push_back(
+                {textIn(buffer, "name"), buffer.at("size"), buffer.at("space") == "shared"});
+        for (const Json& launch : document.at("launches"))
+            trace.launches.push_back(toLaunch(launch, trace.buffers.size()));
+        for (const Json& line : document.at("lines")) trace.lines.push_back(toLine(line));
+        trace.hasAllWrites = document.at("has_all_writes");
+    } catch (const Json::exception&) {
+        return {};
+    }
+    trace.events.resize(events.size() / sizeof(Event));
+    events.copy(reinterpret_cast<char*>(trace.events.data()), trace.events.size() * sizeof(Event));
+    return isValid(trace) ? std::move(trace) : Trace();
 }
 
 Finding makeFinding(Kind kind, const std::string& message) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "check/chosen_case.hpp"
+#include "check/flow.hpp"
 
 namespace lab::check {
 
@@ -24,6 +25,9 @@ Wishes parseWishes(const std::string& json);
 
 // The simulator's findings, or nothing unless the text is a whole and valid report.
 std::optional<std::vector<Finding>> parseFindings(const std::string& json);
+
+// Empty unless the two make a whole trace, in which every number that stands for something does.
+Trace parseTrace(const std::string& json, const std::string& events);
 
 // An error that has no line.
 Finding makeFinding(Kind kind, const std::string& message);

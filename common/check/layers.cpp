@@ -10,6 +10,15 @@ Loop loopOver(Model& m, int terms) {
                        "The sum's loop is off by one.");
 }
 
+void requireSharedMemory(Trial& trial) {
+    const Launch total = trial.traffic();
+    if (total.barriers > 0 && total.sharedLoads == 0 && !trial.found(Kind::outOfBounds) &&
+        trial.parameters == trial.exercise->cases.front())
+        trial.blame("not-shared",
+                    "The threads wait for each other, but read no shared memory. A tile must be "
+                    "declared __shared__: without that, each thread has one of its own.");
+}
+
 ConvSizes::ConvSizes(Model& m)
     : height(m.side("height")), width(m.side("width")), k(m.count("kernelSize")) {
     const int lost = m.insteadOf(k - 1, {(k - 1) / 2, k, 0, k + 1, k - 2}, "output-size",

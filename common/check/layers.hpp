@@ -15,6 +15,9 @@ struct Loop {
 // The loop over a sum's terms, which may be off by one.
 Loop loopOver(Model& m, int terms);
 
+// For a kernel that works in tiles, and so has barriers.
+void requireSharedMemory(Trial& trial);
+
 // The sizes of a convolution, from the parameters height, width and kernelSize.
 struct ConvSizes {
     explicit ConvSizes(Model& m);

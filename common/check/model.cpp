@@ -45,6 +45,8 @@ double Array::stray(std::int64_t cell) const {
     return 0;
 }
 
+void Array::note(std::int64_t cell) const { model_->reads_.push_back({matrix_, cell}); }
+
 Size Model::parameterSize(const char* name, bool isSide) {
     int value = trial_.size(name);
     if (declaring_) declaring_->sizes.push_back({name, value, isSide, true});
@@ -116,6 +118,7 @@ void Model::fillCells(const Array& result,
     if (declaring_ || only_.value_or(result.matrix_) != result.matrix_) return;
     const auto cells = static_cast<std::int64_t>(trial_.matrices[result.matrix_].size());
     const Index& extents = result.layout_.extents;
+    const bool skips = wanted_ != nullptr && !wanted_->empty();
     Index i{};
     for (i[0] = 0; i[0] < extents[0]; ++i[0])
         for (i[1] = 0; i[1] < extents[1]; ++i[1])
@@ -124,15 +127,15 @@ void Model::fillCells(const Array& result,
                     if (stopped_) return;
                     const std::int64_t cell = result.layout_.cell(i);
                     const bool isInside = cell >= 0 && cell < cells;
-                    if (!wanted_->empty() && !(isInside && (*wanted_)[cell])) continue;
+                    if (skips && !(isInside && (*wanted_)[cell])) continue;
                     const std::size_t straysBefore = footprint_.strays.size();
                     reads_.clear();
                     const std::optional<double> value = formula(i);
-                    footprint_.reads += std::ssize(reads_);
                     if (!value) continue;
                     if (isInside)
                         stopped_ = !(*receive_)({result.matrix_, cell, *value,
-                                                 footprint_.strays.size() > straysBefore, reads_});
+                                                 std::span(footprint_.strays).subspan(straysBefore),
+                                                 reads_});
                     else
                         footprint_.strays.push_back({result.matrix_, cell});
                 }
@@ -146,15 +149,24 @@ void Model::declare(Trial& trial, Random* random) {
 }
 
 Model::Footprint Model::compute(const Trial& trial, std::span<const Form* const> forms,
-                                std::optional<int> only, const Receiver& receive,
-                                const std::vector<bool>& wanted) {
+                                std::optional<int> only, const Receiver& receive) {
+    return Model(trial).run(forms, only, receive);
+}
+
+void Model::follow(const Trial& trial, std::span<const Form* const> forms, std::optional<int> only,
+                   const Receiver& receive, const std::vector<bool>& wanted) {
     Model model(trial);
     model.wanted_ = &wanted;
-    model.forms_ = forms;
-    model.only_ = only;
-    model.receive_ = &receive;
-    trial.exercise->model(model);
-    return std::move(model.footprint_);
+    model.run(forms, only, receive);
+}
+
+Model::Footprint Model::run(std::span<const Form* const> forms, std::optional<int> only,
+                            const Receiver& receive) {
+    forms_ = forms;
+    only_ = only;
+    receive_ = &receive;
+    trial_.exercise->model(*this);
+    return std::move(footprint_);
 }
 
 }  // namespace lab::check

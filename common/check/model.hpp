@@ -52,8 +52,9 @@ struct Store {
     int matrix;
     std::int64_t cell;
     double value;
-    bool guessed;  // it depends on memory outside an array, so its value is anybody's guess
-    std::span<const Place> reads;  // valid only while it is being received
+    // These two last only while it is being received.
+    std::span<const Place> strays;  // reads outside an array, which make the value anybody's guess
+    std::span<const Place> reads;   // all of them, from Model::follow
 };
 
 class Model;
@@ -69,6 +70,7 @@ public:
 private:
     friend class Model;
     double stray(std::int64_t cell) const;
+    void note(std::int64_t cell) const;
 
     Model* model_ = nullptr;
     int matrix_ = 0;
@@ -139,21 +141,25 @@ public:
     // Runs the trial's model to list its sizes, arrays and mistakes, and to draw its inputs.
     static void declare(Trial& trial, Random* random);
 
-    // Runs it with `forms`, for one result or for all, until `receive` returns false. If `wanted`
-    // has a flag for each cell of that result, the other cells are left out.
+    // Runs it with `forms`, for one result or for all, until `receive` returns false.
     using Receiver = std::function<bool(const Store&)>;
     struct Footprint {
         std::vector<Place> strays;  // accesses outside an array
         std::int64_t reads = 0;
     };
     static Footprint compute(const Trial& trial, std::span<const Form* const> forms,
-                             std::optional<int> only, const Receiver& receive,
-                             const std::vector<bool>& wanted = {});
+                             std::optional<int> only, const Receiver& receive);
+    // The same, with each store's reads. If `wanted` has a flag for each cell, it skips the others.
+    static void follow(const Trial& trial, std::span<const Form* const> forms,
+                       std::optional<int> only, const Receiver& receive,
+                       const std::vector<bool>& wanted = {});
 
 private:
     friend class Array;
     explicit Model(const Trial& trial) : trial_(trial) {}
 
+    Footprint run(std::span<const Form* const> forms, std::optional<int> only,
+                  const Receiver& receive);
     Size parameterSize(const char* name, bool isSide);
     Array addArray(const char* name, Role role, Axes axes, const Draw& draw);
     void fillCells(const Array& result,
@@ -166,7 +172,7 @@ private:
     std::span<const Form* const> forms_;
     std::optional<int> only_;
     const Receiver* receive_ = nullptr;
-    const std::vector<bool>* wanted_ = nullptr;
+    const std::vector<bool>* wanted_ = nullptr;  // null unless it is being followed
     bool stopped_ = false;
     Footprint footprint_;
     std::vector<Place> reads_;  // for the cell in hand
@@ -177,7 +183,8 @@ private:
 };
 
 inline double Array::flat(std::int64_t cell) const {
-    model_->reads_.push_back({matrix_, cell});
+    ++model_->footprint_.reads;
+    if (model_->wanted_ != nullptr) note(cell);
     return cell >= 0 && cell < std::ssize(values_) ? values_[cell] : stray(cell);
 }
 

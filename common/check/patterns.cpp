@@ -23,16 +23,6 @@ bool inEveryCell(const Matrix& matrix, Holds holds) {
     return std::ranges::all_of(writtenCells(matrix), holds);
 }
 
-// How many cells one step along `axis` skips.
-std::size_t strideOf(const Matrix& matrix, std::size_t axis) {
-    return elementCount(
-        Shape(matrix.shape.begin() + static_cast<int>(axis) + 1, matrix.shape.end()));
-}
-
-std::size_t indexAlong(const Matrix& matrix, std::size_t axis, std::size_t cell) {
-    return cell / strideOf(matrix, axis) % matrix.shape[axis];
-}
-
 bool isWhole(double value) { return std::isfinite(value) && value == std::trunc(value); }
 
 // The one number that the right values were all multiplied by.
@@ -81,27 +71,6 @@ std::optional<Mistake> constantFactor(const Trials& trials, int index) {
                                every, factors.front())};
 }
 
-bool repeatsAlong(const Matrix& matrix, std::size_t axis) {
-    return writtenCells(matrix).size() == matrix.size() &&
-           inEveryCell(matrix, [&](std::size_t cell) {
-               const std::size_t first =
-                   cell - indexAlong(matrix, axis, cell) * strideOf(matrix, axis);
-               return matrix.holds(cell, matrix.obtained[first]);
-           });
-}
-
-bool isRightOnlyAtFirst(const Matrix& matrix, std::size_t axis) {
-    std::size_t firstCells = 0;
-    std::size_t laterWrong = 0;
-    for (std::size_t cell = 0; cell < matrix.size(); ++cell) {
-        const bool first = indexAlong(matrix, axis, cell) == 0;
-        if (first && !matrix.isRight(cell)) return false;
-        firstCells += first && matrix.expected[cell] != 0 ? 1 : 0;
-        laterWrong += matrix.isRight(cell) ? 0 : 1;
-    }
-    return firstCells > 0 && laterWrong >= firstCells / 2;
-}
-
 // Whether most wrong cells are the right value plus the cell before.
 bool carriesOver(const Matrix& matrix) {
     std::size_t wrong = 0;
@@ -109,33 +78,16 @@ bool carriesOver(const Matrix& matrix) {
     for (const std::size_t cell : writtenCells(matrix)) {
         if (matrix.isRight(cell)) continue;
         ++wrong;
-        if (cell > 0 && matrix.holds(cell, matrix.obtained[cell - 1] + matrix.expected[cell]))
+        if (cell > 0 && std::isfinite(matrix.obtained[cell]) &&
+            matrix.holds(cell, matrix.obtained[cell - 1] + matrix.expected[cell]))
             ++carried;
     }
     return 2 * carried > wrong;
 }
 
-bool isShuffled(const Matrix& matrix) {
-    std::vector<double> expected = matrix.expected;
-    std::erase_if(expected, [](double value) { return std::isnan(value); });
-    std::ranges::sort(expected);
-    return inEveryCell(matrix, [&](std::size_t cell) {
-        const auto nearest =
-            std::ranges::lower_bound(expected, matrix.obtained[cell] - matrix.tolerance);
-        return nearest != expected.end() && matrix.holds(cell, *nearest);
-    });
-}
-
-bool sameResults(const Trial& a, const Trial& b) {
-    for (std::size_t i = 0; i < a.matrices.size(); ++i)
-        if (a.matrices[i].isResult() && a.matrices[i].obtained != b.matrices[i].obtained)
-            return false;
-    return true;
-}
-
 }  // namespace
 
-std::optional<Mistake> mistakeInValues(const Trials& wrong, int index) {
+std::optional<Suspect> suspectInValues(const Trials& wrong, int index) {
     const Trials trials = those(wrong, [&](const Trial& trial) {
         return writtenCells(trial.matrices[index]).size() >= kFewestCells;
     });
@@ -151,78 +103,36 @@ std::optional<Mistake> mistakeInValues(const Trials& wrong, int index) {
         });
     };
 
+    // Wrong cells can give zeros, but neither these whole numbers nor one factor throughout.
+    const auto suspect = [](const char* id, const std::string& message, bool isProven) {
+        return Suspect{Stage::values, Mistake{id, message}, isProven};
+    };
     if (everyValue([](float value) { return value == 0; }))
-        return Mistake{
+        return suspect(
             "integer-arithmetic",
             fmt::format("Every value of `{}` is exactly 0, as when a float passes through "
                         "an int, or one int is divided by another, as in 1 / 4.",
-                        first.name)};
+                        first.name),
+            false);
     if (everyValue([](float value) { return std::isfinite(value) && std::abs(value) > 1e30F; }))
-        return Mistake{"unset-variable", fmt::format("Every value of `{}` is enormous, as when a "
-                                                     "sum is declared without a starting value.",
-                                                     first.name)};
-    const bool fractional = !std::ranges::all_of(first.expected, isWhole);
-    if (fractional &&
-        everyValue([](float value) { return isWhole(4.0 * value) && std::abs(value) < 1e5; }))
-        return Mistake{"int-accumulator",
+        return suspect("unset-variable",
+                       fmt::format("Every value of `{}` is enormous, as when a sum is declared "
+                                   "without a starting value.",
+                                   first.name),
+                       false);
+    if (everyValue([](float value) { return isWhole(4.0 * value) && std::abs(value) < 1e5; }) &&
+        !std::ranges::all_of(first.expected, isWhole))
+        return suspect("int-accumulator",
                        fmt::format("The values of `{}` have lost their fractions: a sum or a "
                                    "variable is an int. Make it a float.",
-                                   first.name)};
-    if (std::optional<Mistake> mistake = constantFactor(trials, index)) return mistake;
-
+                                   first.name),
+                       !everyValue([](float value) { return value == 0 || value == 1; }));
+    if (const std::optional<Mistake> mistake = constantFactor(trials, index))
+        return Suspect{Stage::values, mistake, true};
     if (always(carriesOver))
-        return Mistake{
+        return suspect(
             "sum-not-reset",
-            "The sum is not set back to 0 for each cell, so it carries on from the last."};
-    for (std::size_t axis = 0; axis < first.shape.size(); ++axis) {
-        const std::string& name = first.axes[axis];
-        if (always([&](const Matrix& m) { return m.shape[axis] == 1; })) continue;
-        if (always([&](const Matrix& m) { return repeatsAlong(m, axis); }))
-            return Mistake{
-                "missing-offset",
-                fmt::format("`{0}` is the same for every {1}: an index leaves out the {1}.",
-                            first.name, name)};
-        if (first.shape.size() > 1 && always([&](const Matrix& m) {
-                return m.shape[axis] > 1 && isRightOnlyAtFirst(m, axis);
-            }))
-            return Mistake{"wrong-stride",
-                           fmt::format("`{0}` is right for the first {1} and wrong after it: the "
-                                       "{1}'s offset has the wrong stride in some index.",
-                                       first.name, name)};
-    }
-    if (always(isShuffled))
-        return Mistake{"wrong-index", fmt::format("`{}` has right values in wrong places: the "
-                                                  "arithmetic is right, and an index is not.",
-                                                  first.name)};
-    return std::nullopt;
-}
-
-std::optional<Mistake> ignoredInput(const Trial& trial, const Probe& probe) {
-    for (std::size_t index = 0; index < trial.matrices.size(); ++index) {
-        const Matrix& input = trial.matrices[index];
-        if (input.role != Role::Input || std::ranges::all_of(input.initial, isWhole)) continue;
-        const auto hasNoEffect = [&](auto chosen) {
-            Trial changed = trial;
-            for (std::size_t cell = 0; cell < input.size(); ++cell)
-                if (chosen(cell))
-                    changed.matrices[index].initial[cell] *= 0.25 + 0.125 * (cell % 5);
-            return sameResults(probe(changed), trial);
-        };
-        if (hasNoEffect([](std::size_t) { return true; }))
-            return Mistake{"input-ignored",
-                           fmt::format("`{}` has no effect on the result.", input.name)};
-        for (std::size_t axis = 0; input.indexed && axis < input.shape.size(); ++axis) {
-            const auto afterFirst = [&](std::size_t cell) {
-                return indexAlong(input, axis, cell) > 0;
-            };
-            if (input.shape[axis] > 1 && hasNoEffect(afterFirst))
-                return Mistake{
-                    "input-ignored",
-                    fmt::format("Only the first {0} of `{1}` has any effect. A loop or an "
-                                "offset for the {0} is missing.",
-                                input.axes[axis], input.name)};
-        }
-    }
+            "The sum is not set back to 0 for each cell, so it carries on from the last.", true);
     return std::nullopt;
 }
 

@@ -43,14 +43,14 @@ std::vector<Group> groupsOf(const Trial& trial) {
 
 class SizeInquiry {
 public:
-    SizeInquiry(const std::vector<Trial>& trials, const Works& works,
-                const std::function<Trial(const Case&)>& tryCase)
-        : own_(trials.front()), works_(works), tryCase_(tryCase), groups_(groupsOf(own_)) {
+    SizeInquiry(const std::vector<Trial>& trials, const Works& works, Inquiry& inquiry)
+        : own_(trials.front()), works_(works), inquiry_(inquiry), groups_(groupsOf(own_)) {
         for (const Trial& trial : trials) (works(trial) ? working_ : failing_).push_back(&trial);
         std::ranges::stable_sort(failing_, {}, &Trial::resultCells);
     }
 
     std::optional<Mistake> conclude() const {
+        if (failing_.empty()) return std::nullopt;
         if (worksOnSquaresOnly())
             return Mistake{
                 "rows-and-columns",
@@ -67,6 +67,10 @@ public:
     }
 
 private:
+    const Trial& tryCase(const Case& parameters) const {
+        return inquiry_.tryCase(*own_.exercise, parameters);
+    }
+
     // Whether `change` to the sides mends each failing trial; only the smallest two are run.
     template <typename Change>
     bool isMendedBy(Change change) const {
@@ -77,7 +81,7 @@ private:
         for (const Trial* trial : failing_)
             if (changed(trial) == trial->parameters) return false;
         for (std::size_t i = 0; i < std::min<std::size_t>(2, failing_.size()); ++i)
-            if (!works_(tryCase_(changed(failing_[i])))) return false;
+            if (!works_(tryCase(changed(failing_[i])))) return false;
         return true;
     }
 
@@ -87,8 +91,23 @@ private:
         });
     }
 
+    // Whether one of the arrays grows only with every second step of the sides.
+    bool halvesItsSides() const {
+        const auto grown = [&](int by) {
+            const auto grow = [&](int side) { return side + by; };
+            return planTrial(*own_.exercise, groups_.front().apply(own_.parameters, grow));
+        };
+        const Trial byOne = grown(1), byTwo = grown(2);
+        for (std::size_t i = 0; i < own_.matrices.size(); ++i)
+            if (byOne.matrices[i].shape == own_.matrices[i].shape &&
+                byTwo.matrices[i].shape != own_.matrices[i].shape)
+                return true;
+        return false;
+    }
+
     bool worksOnEvenSidesOnly() const {
-        return isMendedBy([](const Trial& /*trial*/, int side) { return side + side % 2; });
+        return halvesItsSides() &&
+               isMendedBy([](const Trial& /*trial*/, int side) { return side + side % 2; });
     }
 
     std::optional<Mistake> staleSize(const Group& group) const {
@@ -100,26 +119,27 @@ private:
             return group.largestIn(trial->parameters) < own;
         };
         const bool alwaysAbove = std::ranges::all_of(failing_, above);
-        if (group.members.empty() || (!alwaysAbove && std::ranges::any_of(working_, above)))
-            return std::nullopt;
+        // At 1, an index or a loop that is missing altogether shows no more than a fixed number.
+        if (own <= 1 || (!alwaysAbove && std::ranges::any_of(working_, above))) return std::nullopt;
 
-        std::optional<Trial> smaller;
-        if (!alwaysAbove && own > 1 && std::ranges::any_of(failing_, below)) {
+        const Trial* smaller = nullptr;
+        if (!alwaysAbove && std::ranges::any_of(failing_, below)) {
             smaller =
-                tryCase_(group.apply(own_.parameters, [](int size) { return (size + 1) / 2; }));
+                &tryCase(group.apply(own_.parameters, [](int size) { return (size + 1) / 2; }));
             if (works_(*smaller) && std::ranges::none_of(failing_, above)) return std::nullopt;
         }
-        const Trial larger =
-            tryCase_(group.apply(own_.parameters, [](int size) { return 2 * size; }));
+        const Trial& larger =
+            tryCase(group.apply(own_.parameters, [](int size) { return 2 * size; }));
         const auto isRounding = [&](const Trial& trial) {
             return hasRoundingFault(trial) &&
                    !std::ranges::equal(trial.launches, own_.launches, &Launch::sameShape);
         };
         if (works_(larger) || larger.found(Kind::badLaunch) || larger.found(Kind::timeout) ||
-            (isRounding(larger) && (!smaller || works_(*smaller) || isRounding(*smaller))))
+            (isRounding(larger) &&
+             (smaller == nullptr || works_(*smaller) || isRounding(*smaller))))
             return std::nullopt;
         return Mistake{"stale-size",
-                       fmt::format("It works with {0} at {1}, the lab's own size, and breaks when "
+                       fmt::format("What works with {0} at {1}, the lab's own size, breaks when "
                                    "only that changes. A fixed number stands where {0} should be, "
                                    "or a size that happens to equal it.",
                                    group.name, own)};
@@ -127,7 +147,7 @@ private:
 
     const Trial& own_;
     const Works& works_;
-    const std::function<Trial(const Case&)>& tryCase_;
+    Inquiry& inquiry_;
     std::vector<Group> groups_;
     Trials working_, failing_;
 };
@@ -135,8 +155,23 @@ private:
 }  // namespace
 
 std::optional<Mistake> mistakeInSizes(const std::vector<Trial>& trials, const Works& works,
-                                      const std::function<Trial(const Case&)>& tryCase) {
-    return SizeInquiry(trials, works, tryCase).conclude();
+                                      Inquiry& inquiry) {
+    return SizeInquiry(trials, works, inquiry).conclude();
+}
+
+std::optional<Mistake> sizesIgnored(const Trial& own, const Trial& small, Inquiry& inquiry) {
+    for (int result = 0; result < std::ssize(own.matrices); ++result) {
+        const std::vector<Write>& ofOwn = inquiry.flowOf(own).writesTo(result);
+        const std::vector<Write>& ofSmall = inquiry.flowOf(small).writesTo(result);
+        if (std::ranges::equal(ofOwn, ofSmall, {}, &Write::cell, &Write::cell) &&
+            std::ranges::count_if(ofSmall, &Write::isOutside) >
+                std::ranges::count_if(ofOwn, &Write::isOutside))
+            return Mistake{"stale-size",
+                           fmt::format("It writes the same cells of `{}` whatever the sizes: fixed "
+                                       "numbers stand where the parameters should be.",
+                                       own.matrices[result].name)};
+    }
+    return std::nullopt;
 }
 
 }  // namespace lab::check

@@ -43,6 +43,15 @@ bool Matrix::isRight() const {
     return true;
 }
 
+bool Matrix::isBlank() const {
+    bool written = false;
+    for (std::size_t cell = 0; cell < size(); ++cell) {
+        if (isWritten(cell) && !holds(cell, 0)) return false;
+        written = written || isWritten(cell);
+    }
+    return written;
+}
+
 double Trial::parameter(std::string_view name) const {
     const auto& names = exercise->parameters;
     const std::size_t index = std::ranges::find(names, name) - names.begin();
@@ -70,6 +79,8 @@ Launch Trial::traffic() const {
         total.globalStores += launch.globalStores;
         total.sharedLoads += launch.sharedLoads;
         total.constantLoads += launch.constantLoads;
+        total.mostLoads += launch.mostLoads;
+        total.barriers += launch.barriers;
         total.widestLoad = std::max(total.widestLoad, launch.widestLoad);
     }
     return total;

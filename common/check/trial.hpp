@@ -43,6 +43,7 @@ struct Matrix {
     bool isWritten(std::size_t cell) const { return writers[cell] != Writer::None; }
     bool isRight(std::size_t cell) const;
     bool isRight() const;
+    bool isBlank() const;  // all that is written is zeros, which any number of mistakes could give
 };
 
 // One of the sizes that a model works with: a parameter, or something that follows from them.
@@ -61,7 +62,15 @@ struct Finding {
     bool isError = true;
     int line = 0;
     std::optional<std::int64_t> index, size;
-    std::string json;  // all of its fields
+    std::string json;        // all of its fields
+    bool isDoubted = false;  // its advice names a mistake that the rest of the evidence does not
+};
+
+// A call to another exercise.
+struct Call {
+    std::vector<std::string> words;  // as in calls.hpp
+    std::vector<std::string> names;  // of the parameters, beside their words
+    std::string spelled;             // "launchTanh(data = maps, count = 40)"
 };
 
 // What a run of the student's code showed, beside the values in the matrices.
@@ -70,8 +79,10 @@ struct Observation {
     std::string complaint;  // the runner's words for an outcome that is an error
     std::vector<Finding> findings;
     std::vector<Launch> launches;
-    std::vector<std::string> calls;
+    std::vector<Call> calls;
     std::string printed;
+    bool hostSawDeviceData = false;
+    bool wasTimed = false;  // it read a clock, or the time between two events
 
     std::vector<Mistake> mistakes;  // each fails the trial
     std::vector<Mistake> warnings;
@@ -95,10 +106,12 @@ struct Trial : Observation {
     std::size_t resultCells() const;
     bool isSingleCell() const;  // in each result
 
-    // The loads and stores of all launches together.
+    // The loads and stores of all launches, added up.
     Launch traffic() const;
-    // Only at the lab's own size do whole tiles cover the data, so that loads can be judged.
-    bool showsReuse() const { return parameters == exercise->cases.front() && !launches.empty(); }
+    // Loads can be judged only where the job is done, and where whole tiles cover the data.
+    bool showsReuse() const {
+        return parameters == exercise->cases.front() && !launches.empty() && passed();
+    }
 
     bool returned() const { return outcome == Outcome::Returned; }
     bool isNoAttempt() const { return outcome == Outcome::Todo || outcome == Outcome::Unlinked; }

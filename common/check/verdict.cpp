@@ -9,6 +9,8 @@
 
 #include "check/calls.hpp"
 #include "check/diagnose.hpp"
+#include "check/effort.hpp"
+#include "check/facts.hpp"
 
 namespace lab::check {
 namespace {
@@ -133,6 +135,20 @@ void callTwice(const Definition& exercise, const Runner& runner, std::vector<Tri
     trials.push_back(second);
 }
 
+// Right results that the host made earn nothing, even at the lab's own size alone.
+void requireDeviceWork(const Runner& runner, std::vector<Trial>& trials) {
+    Trial& own = trials.front();
+    if (runner.onGpu || !own.passed()) return;
+    const std::optional<Mistake> mistake = workOnTheHost(own, runner);
+    for (Trial& trial : trials)
+        if (mistake && trial.passed()) trial.mistakes.push_back(*mistake);
+}
+
+void addFacts(Verdict& verdict, Inquiry& inquiry) {
+    verdict.fact = firstFact(verdict.trials[verdict.shown], inquiry);
+    verdict.evidence = countWrongCells(verdict.trials[verdict.shown]);
+}
+
 // A single cell shows no pattern, so it is the last choice.
 std::size_t smallestFailure(const std::vector<Trial>& trials) {
     const auto key = [](const Trial& trial) {
@@ -161,6 +177,8 @@ Verdict judge(const Definition& exercise, const ChosenCase& chosen, const Runner
     if (isNoAttempt(verdict)) return verdict;
     verdict.status = trial.passed() ? "pass" : "fail";
     verdict.mistakes = trial.mistakes;
+    Inquiry inquiry(runner, [&](Trial& probe) { applyRules(probe, runner); });
+    addFacts(verdict, inquiry);
     return verdict;
 }
 
@@ -175,22 +193,23 @@ Verdict judge(const Definition& exercise, const Runner& runner) {
     for (const Trial& trial : trials)
         for (const Mistake& warning : trial.warnings) addOnce(verdict.warnings, warning);
 
+    requireDeviceWork(runner, verdict.trials);
     const bool rightAlone = std::ranges::all_of(trials, &Trial::passed);
     if (rightAlone) callTwice(exercise, runner, verdict.trials);
-    const bool passed = std::ranges::all_of(trials, &Trial::passed);
-    verdict.status = passed ? "pass" : "fail";
-    verdict.shown = passed ? verdict.smallCase() : smallestFailure(trials);
+    const bool right = std::ranges::all_of(trials, &Trial::passed);
+    verdict.shown = right ? verdict.smallCase() : smallestFailure(trials);
     if (rightAlone) {
-        verdict.mistakes = trials[verdict.shown].mistakes;
+        // Its cases still count as passed, so one honest thread earns the partial share.
+        const std::optional<Mistake> alone = workInOneThread(trials);
+        verdict.mistakes = alone ? std::vector{*alone} : trials[verdict.shown].mistakes;
+        verdict.status = right && !alone ? "pass" : "fail";
         return verdict;
     }
 
-    const auto probe = [&](Trial trial) {
-        runner.run(trial);
-        applyRules(trial, runner);
-        return trial;
-    };
-    diagnose(verdict, probe, runner.seed);
+    verdict.status = "fail";
+    Inquiry inquiry(runner, [&](Trial& probe) { applyRules(probe, runner); });
+    addFacts(verdict, inquiry);
+    diagnose(verdict, inquiry);
     return verdict;
 }
 

@@ -65,7 +65,8 @@ double standIn(const check::Definition& definition, const std::vector<Argument>&
         if (matrix.name == check::kReturnValue) returned = matrix.expected.front();
         const Argument* result = find(matrix.name, false);
         if (result == nullptr || !matrix.isResult()) continue;
-        const std::vector<float> values = convert<float>(matrix.expected);
+        const std::vector<float> values =
+            idleStandIns ? std::vector<float>(matrix.size()) : convert<float>(matrix.expected);
         copy(const_cast<void*>(result->pointer), values.data(), values.size() * sizeof(float),
              *result);
     }

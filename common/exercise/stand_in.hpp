@@ -35,6 +35,9 @@ struct Argument {
     double number = 0;
 };
 
+// While this is set, stand-ins write zeros. A check uses it to see whether their results matter.
+inline bool idleStandIns = false;
+
 // Gives what the function returns, if it does. A parameter that is not among `arguments` is that of
 // the first case, and such an array is zeros: so each function of an exercise can do its own part.
 double standIn(const check::Definition& definition, const std::vector<Argument>& arguments);

@@ -3,7 +3,7 @@
 // The runner lays out the arguments, makes the call, and reports what became of them.
 #include <cxxabi.h>
 #include <dlfcn.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -36,9 +36,14 @@ public:
 
     void add(const StandInCall& call) {
         if (++count_ > kMaxCalls) return;
-        text_ += call.function;
-        for (const Argument& argument : call.arguments) text_ += " " + describe(argument, call);
-        text_ += '\n';
+        std::vector<std::string> words, names, spelled;
+        for (const Argument& argument : call.arguments) {
+            words.push_back(describe(argument, call));
+            names.push_back(argument.name);
+            spelled.push_back(argument.name + " = " + spell(argument));
+        }
+        text_ += fmt::format("{0} {1}\n{0} {2}\n{0}({3})\n", call.function, fmt::join(words, " "),
+                             fmt::join(names, " "), fmt::join(spelled, ", "));
         for (const Argument& argument : call.arguments)
             if (argument.kind == Argument::Output) lastWriter_[argument.pointer] = count_;
     }
@@ -46,6 +51,16 @@ public:
     const std::string& text() const { return text_; }
 
 private:
+    // In the student's own names, where the simulator knows them.
+    static std::string spell(const Argument& argument) {
+        if (argument.kind == Argument::Number) return fmt::format("{}", argument.number);
+        if (argument.kind == Argument::Block) return fmt::format("{} threads", argument.number);
+#ifdef LABS_SIMULATOR
+        if (std::string name = sim::spellPointer(argument.pointer); !name.empty()) return name;
+#endif
+        return "?";
+    }
+
     std::string describe(const Argument& argument, const StandInCall& call) {
         if (argument.kind == Argument::Number) return fmt::format("{}", argument.number);
         if (argument.kind == Argument::Block) return fmt::format("block:{}", argument.number);
@@ -70,10 +85,10 @@ Tensor takeLaunches() {
     for (const sim::LaunchRecord& record : sim::takeLaunches()) {
         const bool tooLarge = record.refused && record.refusedFor != sim::Reason::emptyGrid &&
                               record.refusedFor != sim::Reason::emptyBlock;
-        launches.push_back({floats(record.grid), floats(record.block), float(tooLarge),
-                            float(record.globalLoads), float(record.globalStores),
-                            float(record.sharedLoads), float(record.constantLoads),
-                            float(record.widestLoad)});
+        launches.push_back(
+            {floats(record.grid), floats(record.block), float(tooLarge), float(record.globalLoads),
+             float(record.globalStores), float(record.sharedLoads), float(record.constantLoads),
+             float(record.widestLoad), float(record.mostLoads), float(record.barriers)});
     }
 #endif
     Tensor table(kLaunches, {static_cast<int>(launches.size()), kLaunchFields});
@@ -146,9 +161,13 @@ Ending callAnswer(Exercise& exercise, Arrays& arrays, CallLog& log) {
 void report(const std::string& stem, const Ending& ending, std::vector<Tensor> arrays = {},
             const std::string& calls = "") {
     arrays.push_back(takeLaunches());
-    const Metadata metadata = {{"outcome", std::to_string(static_cast<int>(ending.outcome))},
-                               {"complaint", ending.complaint},
-                               {"calls", calls}};
+    Metadata metadata = {{"outcome", std::to_string(static_cast<int>(ending.outcome))},
+                         {"complaint", ending.complaint},
+                         {"calls", calls}};
+#ifdef LABS_SIMULATOR
+    if (sim::hostSawDeviceData()) metadata["host saw"] = "1";
+    if (sim::timeWasRead()) metadata["timed"] = "1";
+#endif
     writeSafetensors(stem + ".out", {std::move(arrays), metadata});
 }
 
@@ -165,8 +184,11 @@ void runCase(const char* answer, const std::string& stem) {
     Arrays arrays(std::move(request), exercise.definition.runs == Runs::InKernels);
     if (!std::freopen((stem + ".txt").c_str(), "w", stdout)) std::abort();
     if (const auto error = load(answer, exercise)) return report(stem, {Outcome::Unlinked, *error});
+    const auto manner = static_cast<Manner>(arrays.size("manner"));
+    idleStandIns = manner == Manner::IdleStandIns;
 #ifdef LABS_SIMULATOR
-    sim::skipKernelBodies(arrays.setting("launches only") != 0);
+    sim::skipKernelBodies(manner == Manner::LaunchesOnly);
+    sim::blindfoldHost(manner == Manner::BlindHost);
 #endif
     CallLog log(arrays);
     unfinishedCase = stem;

@@ -1,10 +1,11 @@
 // What the judge and the runner tell each other, through safetensors files.
 //
-// For a case named STEM the runner reads STEM.in. Its metadata has "exercise", "seed" and each
-// parameter. Each tensor is an input, or NAME + kShapeSuffix: the extents of an output. The runner
-// makes STEM.txt before any of the answer runs, and prints to it. Then it writes STEM.out: every
-// array as the call left it, NAME + kWriterSuffix for each, and kLaunches; its metadata has
-// "outcome", "complaint" and "calls".
+// For a case named STEM the runner reads STEM.in. Its metadata has "exercise", "seed", "manner" and
+// each parameter. Each tensor is an input, or NAME + kShapeSuffix: the extents of an output. The
+// runner makes STEM.txt before any of the answer runs, and prints to it. Then it writes STEM.out:
+// every array as the call left it, NAME + kWriterSuffix for each, and kLaunches; its metadata has
+// "outcome", "complaint", "host saw", "timed" and "calls", which has three lines for each: see Call
+// in trial.hpp.
 #pragma once
 
 #include <array>
@@ -26,6 +27,14 @@ enum class Outcome {
     BadDefinition,
 };
 
+// How a case is run.
+enum class Manner {
+    Usual,
+    LaunchesOnly,  // kernels are launched, and run no thread
+    BlindHost,     // what the host takes from the device is zeros
+    IdleStandIns,  // what they compute is zeros
+};
+
 // What last wrote a cell. On a GPU we can only tell that it changed, which counts as Kernel.
 enum class Writer : std::uint8_t { None, Kernel, Host };
 
@@ -34,7 +43,10 @@ struct Launch {
     std::array<float, 3> grid, block;
     float tooLarge;  // 1 if the block or the grid is over a limit
     float globalLoads, globalStores, sharedLoads, constantLoads, widestLoad;
+    float mostLoads;  // by one thread
+    float barriers;
 
+    double loads() const { return double{globalLoads} + sharedLoads + constantLoads; }
     double threadsAlong(int axis) const { return double{grid.at(axis)} * block.at(axis); }
     double threads() const { return threadsAlong(0) * threadsAlong(1) * threadsAlong(2); }
     bool sameShape(const Launch& other) const { return grid == other.grid && block == other.block; }

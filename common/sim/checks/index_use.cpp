@@ -10,6 +10,13 @@
 
 namespace sim {
 
+bool IndexUse::ignoresAnIndex() const {
+    const auto varying = [](dim3 sizes) {
+        return (sizes.x > 1 ? 1U : 0U) | (sizes.y > 1 ? 2U : 0U) | (sizes.z > 1 ? 4U : 0U);
+    };
+    return !isUnknown_ && ((varying(blockDim) & ~thread_) | (varying(gridDim) & ~block_)) != 0;
+}
+
 std::string IndexUse::remark() const {
     if (isUnknown_) return "";
     const std::array threads{blockDim.x, blockDim.y, blockDim.z};

@@ -35,6 +35,8 @@ public:
         isUnknown_ |= other.isUnknown_;
     }
 
+    // Whether some threads differ only in an index that the kernel never reads.
+    bool ignoresAnIndex() const;
     // Sentences on what does not fit, or nothing.
     std::string remark() const;
 

@@ -11,6 +11,7 @@
 #include "runtime/errors.hpp"
 #include "runtime/launch.hpp"
 #include "runtime/timeline.hpp"
+#include "runtime/wording.hpp"
 
 namespace sim {
 namespace {
@@ -71,7 +72,6 @@ void Traffic::operator+=(const Traffic& other) {
     }
     widestLoad = std::max(widestLoad, other.widestLoad);
     mostLoads = std::max(mostLoads, other.mostLoads);
-    mostStores = std::max(mostStores, other.mostStores);
 }
 
 void nameBuffer(const void* buffer, const std::string& name, Element element) {
@@ -87,6 +87,15 @@ void* allocateHost(const std::string& name, std::size_t count, Element element) 
     if (buffer == nullptr) refuse(fmt::format("no room for the host buffer `{}`", name));
     buffer->fromHarness = true;
     return buffer->data;
+}
+
+std::string spellPointer(const void* pointer) {
+    const ApiCall call;
+    const Buffer* buffer = arena.find(pointer);
+    if (buffer == nullptr || buffer->name.empty()) return "";
+    const auto cells =
+        buffer->offsetOf(pointer) / static_cast<std::ptrdiff_t>(elementBytes(*buffer));
+    return cells == 0 ? buffer->name : fmt::format("{} + {}", buffer->name, cells);
 }
 
 std::vector<Written> writtenElements(const void* buffer) {
@@ -133,6 +142,8 @@ void freezeClock(double launchMs, double warmUpMs) {
     const ApiCall call;
     the<Timeline>().freeze(launchMs, warmUpMs);
 }
+
+bool timeWasRead() { return the<Timeline>().timeWasRead; }
 
 int errorCount() {
     const ApiCall call;

@@ -125,10 +125,15 @@ Json toJson(const TracedBuffer& buffer) {
 }
 
 Json toJson(const TracedLaunch& launch) {
-    Json object = {{"number", launch.record.number},     {"kernel", launch.record.kernel},
-                   {"grid", toJson(launch.record.grid)}, {"block", toJson(launch.record.block)},
-                   {"arguments", Json::array()},         {"index_remark", launch.indexRemark},
-                   {"whole_blocks", launch.wholeBlocks}, {"has_all_writes", launch.hasAllWrites},
+    Json object = {{"number", launch.record.number},
+                   {"kernel", launch.record.kernel},
+                   {"grid", toJson(launch.record.grid)},
+                   {"block", toJson(launch.record.block)},
+                   {"arguments", Json::array()},
+                   {"index_remark", launch.indexRemark},
+                   {"ignores_an_index", launch.ignoresAnIndex},
+                   {"whole_blocks", launch.wholeBlocks},
+                   {"has_all_writes", launch.hasAllWrites},
                    {"contents", Json::object()}};
     addLine(object, {absolutePath(launch.record.file), launch.record.line});
     for (const auto& [name, value, buffer] : launch.arguments) {

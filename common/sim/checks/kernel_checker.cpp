@@ -51,7 +51,7 @@ void KernelChecker::startLaunch(Grid& grid) {
     overruns = {};
     traffic = {};
     races.startLaunch();
-    efforts_ = {};
+    loadsOfThreads_ = {};
     profiler_ = profilerFor(grid.launch);
     if (profiler_ != nullptr) profiler_->startLaunch(grid.launch.record);
     if (tracer != nullptr) tracer->startLaunch(grid.launch, profiler_);
@@ -96,7 +96,7 @@ void KernelChecker::enterThread(unsigned thread, std::span<const std::byte> stac
     lastStores_[thread] = nullptr;
     accumulation_.forget();
     races.enterThread(thread);
-    atEntry_ = effortSoFar();
+    loadsAtEntry_ = loadsSoFar();
     if (profiler_ != nullptr) profiler_->enterThread(thread);
     if (tracer != nullptr) tracer->enterThread(thread);
     if (spendWork()) enforceLimits();
@@ -105,12 +105,9 @@ void KernelChecker::enterThread(unsigned thread, std::span<const std::byte> stac
 void KernelChecker::leaveThread(bool finished) {
     if (tracer != nullptr) tracer->leaveThread();
     judgeLastStore();
-    Effort& effort = efforts_[thread_];
-    effort.loads += effortSoFar().loads - atEntry_.loads;
-    effort.stores += effortSoFar().stores - atEntry_.stores;
+    loadsOfThreads_[thread_] += loadsSoFar() - loadsAtEntry_;
     if (!finished) return;
-    traffic.mostLoads = std::max(traffic.mostLoads, std::exchange(effort.loads, 0));
-    traffic.mostStores = std::max(traffic.mostStores, std::exchange(effort.stores, 0));
+    traffic.mostLoads = std::max(traffic.mostLoads, std::exchange(loadsOfThreads_[thread_], 0));
     noteProgress();
     if (profiler_ != nullptr) profiler_->finishThread();
 }

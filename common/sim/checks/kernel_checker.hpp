@@ -94,13 +94,8 @@ private:
         std::uint64_t before;
     };
 
-    struct Effort {
-        std::uint64_t loads, stores;
-    };
-
-    Effort effortSoFar() const {
-        return {traffic.globalLoads + traffic.sharedLoads + traffic.constantLoads,
-                traffic.globalStores + traffic.sharedStores};
+    std::uint64_t loadsSoFar() const {
+        return traffic.globalLoads + traffic.sharedLoads + traffic.constantLoads;
     }
 
     static bool within(std::span<const std::byte> range, const void* address) {
@@ -164,8 +159,8 @@ private:
     AbsentLanes absentLanes_;
     std::optional<Atomic> atomic_;  // the one that is under way, if its address is valid
     std::array<const void*, kMaxThreads> lastStores_{};
-    std::array<Effort, kMaxThreads> efforts_{};
-    Effort atEntry_{};
+    std::array<std::uint64_t, kMaxThreads> loadsOfThreads_{};
+    std::uint64_t loadsAtEntry_ = 0;
 };
 
 // That of the calling core, while it runs a checked kernel.

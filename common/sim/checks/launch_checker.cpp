@@ -104,7 +104,7 @@ void LaunchChecker::run(Grid& grid) {
 
     forgetArguments(launch);
     the<Launches>().indexRemark = checker_.indexUse.remark();
-    if (tracer != nullptr) tracer->finishLaunch(the<Launches>().indexRemark);
+    if (tracer != nullptr) tracer->finishLaunch(checker_.indexUse);
     checker_.races.finishLaunch(the<Launches>().indexRemark);
     checker_.overruns.explain();
     launch.record += checker_.traffic;

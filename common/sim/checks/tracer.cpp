@@ -94,10 +94,11 @@ void Tracer::startLaunch(const Launch& launch, Profiler* profiler) {
     }
 }
 
-void Tracer::finishLaunch(const std::string& indexRemark) {
+void Tracer::finishLaunch(const IndexUse& indexUse) {
     settleWrite();
     if (launch_ != nullptr) {
-        launch_->indexRemark = indexRemark;
+        launch_->indexRemark = indexUse.remark();
+        launch_->ignoresAnIndex = indexUse.ignoresAnIndex();
         if (profiler_ != nullptr && !launch_->wholeBlocks.empty())
             for (const std::uint16_t buffer : touched_) keepContents(buffer);
     }
@@ -131,7 +132,9 @@ bool Tracer::enterBlock(std::uint64_t number) {
 }
 
 const Trace& Tracer::finish() {
-    finishLaunch("");
+    IndexUse unknown;  // of a launch that was cut short
+    unknown.noteWholeRead();
+    finishLaunch(unknown);
     std::uint32_t turn = 0;
     for (Event& event : trace_.events)
         turn = event.turn = event.is(Event::kContinues) ? turn : event.turn;
@@ -189,7 +192,8 @@ void Tracer::access(const Buffer& buffer, const Access& access, Deed deed) {
     const std::ptrdiff_t first = (offset < 0 ? offset - width + 1 : offset) / width;
     const std::size_t cells = std::min((access.bytes + width - 1) / width, kMostCellsOfAnAccess);
 
-    // In a block that is not whole, a sum that is kept in memory counts as one write.
+    // Outside the whole blocks, a stray place is read once, and a sum in memory is one write.
+    if (!isWhole_ && deed == Deed::read && !strays_.insert(access.address).second) return;
     if (!isWhole_ && !trace_.events.empty() && deed == Deed::write) {
         const Event& last = trace_.events.back();
         if (std::tie(last.launch, last.block, last.thread, last.deed, last.subject) ==

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "checks/access.hpp"
+#include "checks/index_use.hpp"
 #include "runtime/findings.hpp"
 #include "runtime/launch.hpp"
 #include "runtime/observer.hpp"
@@ -37,6 +38,7 @@ struct TracedLaunch {
     LaunchRecord record;
     std::vector<TracedArgument> arguments;
     std::string indexRemark;
+    bool ignoresAnIndex = false;
     std::set<std::uint32_t> wholeBlocks;
     bool hasAllWrites = true;
     std::map<std::uint16_t, std::vector<double>> contents;  // of the buffers, once it has run
@@ -57,7 +59,7 @@ public:
 
     // `profiler` finds out which lanes act together. It may be null.
     void startLaunch(const Launch& launch, Profiler* profiler);
-    void finishLaunch(const std::string& indexRemark);
+    void finishLaunch(const IndexUse& indexUse);
     // Returns whether the block is recorded whole.
     bool enterBlock(std::uint64_t number);
     void enterThread(unsigned thread) { now_.thread = static_cast<std::uint16_t>(thread); }
@@ -97,6 +99,7 @@ private:
     std::uint32_t turn_ = 0;
     std::map<std::uint32_t, std::uint16_t> intervals_;  // of each block
     std::set<std::uint16_t> touched_;
+    std::set<const std::byte*> strays_;
     std::vector<std::size_t> unsettled_;  // writes whose values are not yet in memory
     std::map<std::pair<const std::byte*, std::size_t>, std::uint16_t> bufferNumbers_;
     std::unordered_map<const void*, std::uint16_t> siteNumbers_;

@@ -146,6 +146,7 @@ cudaError_t cudaEventQuery(cudaEvent_t event) { return cudaEventSynchronize(even
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
     const sim::ApiCall call;
+    the<Timeline>().timeWasRead = true;
     for (cudaEvent_t event : {start, stop}) {
         if (!sim::exists(event) || !event->recorded || !event->timed) return sim::refuseEvent();
     }

@@ -161,6 +161,7 @@ double Timeline::deviceMs() const {
 }
 
 std::optional<double> Timeline::readHostClock() {
+    timeWasRead = true;
     if (launchedSinceClockRead_.value_or(false) && !host_.follows(endOfLastLaunch_)) {
         report(
             {.kind = Kind::unsynchronizedTiming,

@@ -81,6 +81,7 @@ public:
 
     // When the device finishes the work issued so far.
     double deviceMs() const;
+    bool timeWasRead = false;  // from a clock or from events
     // Call it when the user's code reads a clock. Returns the time if the clock is frozen.
     std::optional<double> readHostClock();
     void freeze(double launchMs, double warmUpMs);

@@ -1,9 +1,16 @@
-// A rule for the exercises that are given their block.
+// The rules for the exercises that are given their block.
 #pragma once
 
 #include "check/model.hpp"
 
 namespace lab::check {
+
+inline Mistake blockIgnored() {
+    return {
+        "block-ignored",
+        "The launch does not use `block`, the shape that it is given. The lab's sweep over block "
+        "shapes would then time the same launch again and again."};
+}
 
 // With grid and block swapped, small matrices still come out right.
 inline void reviewLaunchOrder(Trial& trial) {
@@ -15,6 +22,9 @@ inline void reviewLaunchOrder(Trial& trial) {
     if (block[0] != block[1] && std::ranges::any_of(trial.launches, swapped))
         trial.blame("launch-arguments-swapped",
                     "The block is given where the grid belongs. The order is <<<grid, block>>>.");
+    else if (!trial.launches.empty() &&
+             std::ranges::count(trial.launches, block, &Launch::block) == 0)
+        trial.warnings.push_back(blockIgnored());
 }
 
 }  // namespace lab::check

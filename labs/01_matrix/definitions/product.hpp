@@ -76,6 +76,7 @@ inline double productsIn(const Trial& trial) {
 inline void requireSharedTiles(Trial& trial) {
     const Launch total = trial.traffic();
     const double loadsPerProduct = total.globalLoads / productsIn(trial);
+    requireSharedMemory(trial);
     if (trial.showsReuse() && (loadsPerProduct > 0.6 || total.sharedLoads == 0))
         trial.blame("no-reuse",
                     "Nothing is reused through shared memory. The kernel makes {:.2f} global "

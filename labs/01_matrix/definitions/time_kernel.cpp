@@ -4,6 +4,7 @@
 #include "check/arguments.hpp"
 #include "device/timer.hpp"
 #include "exercises/exercises.hpp"
+#include "launch_order.hpp"
 #include "product.hpp"
 
 namespace lab::check::time_kernel {
@@ -25,6 +26,13 @@ void review(Trial& trial) {
     }
     result.tolerance = 0.02 * trial.parameter("launch ms");
     const auto near = [&](double value) { return std::abs(ratio / value - 1) < 0.02; };
+    const auto usesBlock = [](const Call& call) { return call.words.back() == "block:192"; };
+    if (!std::ranges::all_of(trial.calls, usesBlock)) trial.warnings.push_back(blockIgnored());
+    if (!trial.wasTimed)
+        return trial.blame(
+            "nothing-timed",
+            "The result is not a measurement. Record an event before the launch and one "
+            "after it, and ask cudaEventElapsedTime for the time between them.");
     if (near(1)) return;
     if (trial.found(Kind::unsynchronizedTiming, Reason::badEvent))
         trial.blame("bad-event", "An event is used that was never created, or never recorded.");
@@ -43,7 +51,7 @@ void review(Trial& trial) {
              ratio < trial.parameter("loading ms") / trial.parameter("launch ms"))
         trial.blame("several-launches",
                     "The time is that of several launches, and should be that of one.");
-    else if (ratio > 1)
+    else if (measured * static_cast<double>(trial.launches.size()) >= trial.parameter("loading ms"))
         trial.blame("no-warm-up",
                     "The first launch is timed, and it includes loading the kernel. Launch "
                     "once to warm up, before the timing starts.");
@@ -52,7 +60,7 @@ void review(Trial& trial) {
 void call(Arguments& a) {
     a.fixLaunchTime(a.setting("launch ms"), a.setting("loading ms"));
     a.setResult("milliseconds",
-                {timeMatrixMult(a["M1"], a["M2"], a["Mout"], a.size("n"), dim3(16, 16))});
+                {timeMatrixMult(a["M1"], a["M2"], a["Mout"], a.size("n"), dim3(32, 6))});
 }
 
 float standIn(const float* M1, const float* M2, float* Mout, int n, dim3 block) {
@@ -61,7 +69,8 @@ float standIn(const float* M1, const float* M2, float* Mout, int n, dim3 block) 
 
 Definition define() {
     return {.parameters = {"n", "launch ms", "loading ms"},
-            .cases = {{64, 2.5, 4001}, {3, 0.75, 1307}},
+            // The same arguments come with different times, so no constant can pass.
+            .cases = {{64, 2.5, 4001}, {3, 0.75, 1307}, {64, 6.25, 2903}, {3, 1.75, 1511}},
             .model = model,
             .review = review,
             .call = call,

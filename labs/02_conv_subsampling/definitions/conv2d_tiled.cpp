@@ -3,6 +3,7 @@
 
 namespace lab::check::conv2d_tiled {
 void review(Trial& trial) {
+    requireSharedMemory(trial);
     if (!trial.showsReuse()) return;
     const Launch total = trial.traffic();
     const auto pixels = static_cast<double>(trial.resultCells());

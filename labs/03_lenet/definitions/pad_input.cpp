@@ -36,9 +36,9 @@ void model(Model& m) {
         m.makes("border-not-zero", "The border repeats the image's edge, and should be zero.");
     KnownMistake unguarded{"border-not-zero",
                            "The border is not all zeros: the test of whether "
-                           "a pixel lies inside the image lacks a side."};
+                           "a pixel lies inside the image lets some through that do not."};
     const bool noLowTest = m.makes(unguarded), noHighTest = m.makes(unguarded),
-               oneTooFar = m.makes(unguarded);
+               oneTooFar = m.makes(unguarded), noTest = m.makes(unguarded);
 
     const std::optional<double> border = bare ? std::nullopt : std::optional(0.0);
     m.fill(output, [&](int plane, int row, int col) -> std::optional<double> {
@@ -54,6 +54,7 @@ void model(Model& m) {
 
         const int y = row - corner.top, x = col - corner.left;
         if (clamped) return input(plane, std::clamp(y, 0, height - 1), std::clamp(x, 0, width - 1));
+        if (noTest) return input(plane, y, x);
         const bool above = y < 0 || x < 0;
         const bool beyond = oneTooFar ? y > height || x > width : y >= height || x >= width;
         return (above && !noLowTest) || (beyond && !noHighTest) ? border : input(plane, y, x);

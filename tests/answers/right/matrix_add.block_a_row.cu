@@ -1,5 +1,5 @@
 // A block a row, as <<<n, p>>>.
-// Warned: launch-too-large
+// Warned: launch-too-large, block-ignored
 #include "exercises.hpp"
 
 __global__ void cudaMatrixAdd(const float* A, const float* B, float* C) {

@@ -1,4 +1,5 @@
 // A flat grid-stride loop with its own block shape.
+// Warned: block-ignored
 #include "exercises.hpp"
 
 __global__ void add(const float* a, const float* b, float* c, int N) {

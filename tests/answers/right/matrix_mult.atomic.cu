@@ -1,4 +1,5 @@
 // memset, then atomicAdd from a warp for each cell.
+// Warned: block-ignored
 #include "exercises.hpp"
 
 __global__ void mul(const float* A, const float* B, float* C, int k, int p) {

@@ -1,4 +1,5 @@
 // One thread a block, with a double accumulator.
+// Warned: block-ignored
 #include "exercises.hpp"
 
 __global__ void produit(const float* A, const float* B, float* C, int inner) {

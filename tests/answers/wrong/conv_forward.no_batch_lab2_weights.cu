@@ -1,6 +1,6 @@
 // Only the first sample of the batch is computed.
 // The weights are indexed as in lab 2, with no input channel.
-// Named: grid-mismatch, input-ignored
+// Named: wrong-index
 #include "exercises.hpp"
 
 __global__ void cudaConvForward(const float* input, const float* weights, const float* bias,

@@ -1,5 +1,5 @@
 // Pools the raw image.
-// Named: pools-raw-image, wrong-buffer
+// Named: wrong-buffer
 #include "exercises.hpp"
 
 void firstLayers(const float* raw_data, const float* C1_kernel, float* C1_data, float* C1_tanh,

@@ -1,6 +1,6 @@
 // The grid size is rounded down.
 // The row stride is n, not p.
-// Named: grid-rounded-down, rows-and-columns
+// Named: grid-rounded-down
 #include "exercises.hpp"
 
 __global__ void cudaMatrixAdd(const float* M1, const float* M2, float* Mout, int n, int p) {

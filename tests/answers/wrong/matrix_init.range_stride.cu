@@ -1,6 +1,6 @@
 // The values run from 0 to 1.
 // The row stride is n, not p.
-// Named: wrong-range, loop-bounds
+// Named: wrong-range, rows-and-columns
 #include "exercises.hpp"
 
 void MatrixInit(float* M, int n, int p) {

@@ -1,5 +1,5 @@
 // The kernel reads output rather than input, which works only in place.
-// Named: unfilled-buffer
+// Named: input-ignored
 #include "exercises.hpp"
 
 __global__ void cudaTanhForward(const float* input, float* output, int count) {

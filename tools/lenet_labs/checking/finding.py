@@ -35,7 +35,7 @@ class Finding:
             line=max(line, 0) if type(line) is int else 0,
             summary=_text(entry.get("summary")),
             circumstances=tuple(map(_text, sentences)),
-            advice=_text(entry.get("cause")),
+            advice="" if entry.get("doubted") else _text(entry.get("cause")),
             case=_text(entry.get("case")),
             json=entry,
         )

@@ -1,25 +1,49 @@
-"""A few rows and columns of a result, around its first wrong cell, beside the expected ones."""
+"""Some rows and columns of a matrix, beside the expected ones."""
 
+import dataclasses
 import math
 
 from lenet_labs import terminal
 from lenet_labs.checking.verdict import RIGHT, UNWRITTEN, WRONG, Matrix
 
 ROWS, COLUMNS = 4, 5
+WHOLE_SIDE, WHOLE_PLANES = 10, 8
 CELL = 9
 LEGEND = f"{WRONG} wrong   {UNWRITTEN} never written"
 
 
 def draw(matrix: Matrix, *, colour: bool) -> list[str]:
-    """No lines if the matrix is all right."""
+    """Around the first wrong cell. No lines if the matrix is all right."""
     first = next((cell for cell, mark in enumerate(matrix.marks) if mark != RIGHT), None)
-    if first is None or matrix.obtained is None:
-        return []
-    obtained, expected = matrix.obtained, matrix.expected
+    return [] if first is None else _draw_around(first, matrix, (ROWS, COLUMNS), colour)
+
+
+def draw_whole(matrix: Matrix, *, colour: bool) -> list[list[str]]:
+    """Its first planes, as far as they fit the screen. One that is changed in place comes twice."""
+    before = Matrix(matrix.name, matrix.shape, matrix.axes, obtained=matrix.input)
+    area = math.prod(matrix.shape[-2:])
+    planes = math.prod(matrix.shape) // area
+    paragraphs = []
+    for each in (before, matrix):
+        if each.obtained is None:
+            continue
+        is_wrong = each.marks.strip(RIGHT) != ""
+        shown = each if is_wrong else dataclasses.replace(each, expected=None)
+        most = (WHOLE_SIDE, COLUMNS if is_wrong else WHOLE_SIDE)
+        for plane in range(min(planes, WHOLE_PLANES)):
+            paragraphs.append(_draw_around(plane * area, shown, most, colour))
+        if planes > WHOLE_PLANES:
+            paragraphs[-1].append(f"and {planes - WHOLE_PLANES} more: `view` shows them all")
+    return paragraphs
+
+
+def _draw_around(centre: int, matrix: Matrix, most: tuple[int, int], colour: bool) -> list[str]:
+    obtained, expected = matrix.obtained or [], matrix.expected
+    marks = matrix.marks or RIGHT * len(obtained)
     *outer, height, width = [1, *matrix.shape] if len(matrix.shape) == 1 else matrix.shape
-    plane, inside = divmod(first, height * width)
-    rows = _window(inside // width, height, ROWS)
-    columns = _window(inside % width, width, COLUMNS)
+    plane, inside = divmod(centre, height * width)
+    rows = _window(inside // width, height, most[0])
+    columns = _window(inside % width, width, most[1])
 
     title = matrix.name + _plane_index(plane, outer)
     if len(rows) < height:
@@ -31,7 +55,7 @@ def draw(matrix: Matrix, *, colour: bool) -> list[str]:
 
     for row in rows:
         cells = [(plane * height + row) * width + column for column in columns]
-        line = "".join(_cell(obtained[cell], matrix.marks[cell], colour) for cell in cells)
+        line = "".join(_cell(obtained[cell], marks[cell], colour) for cell in cells)
         if expected:
             line += " " * (left - CELL * len(cells) - 2)
             line += "".join(f"{_number(expected[cell], 'any'):>{CELL}}" for cell in cells)

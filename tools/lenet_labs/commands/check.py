@@ -4,12 +4,13 @@ A check runs on the simulator and then, where there is a GPU, on that too.
 """
 
 import argparse
+import dataclasses
 import tempfile
 from pathlib import Path
 
 from lenet_labs import backends, catalogue, checking, cores, files, paths, progress, terminal
 from lenet_labs.catalogue import Exercise
-from lenet_labs.checking import Verdict, report
+from lenet_labs.checking import Verdict, report, wishes
 from lenet_labs.errors import SUCCESS, WORK_IS_WRONG, UserError
 from lenet_labs.workspace import editor
 
@@ -19,14 +20,9 @@ FORMAT = 1
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("names", nargs="*", metavar="EXERCISE|LAB")
-    add("--seed", type=int, default=1, help="the seed of the random inputs (default: 1)")
     add("--json", type=Path, metavar="FILE", help="also write the verdicts here")
-    add(
-        "--file",
-        type=Path,
-        metavar="FILE.cu",
-        help="check this file in place of the exercise's own",
-    )
+    add("--printed", action="store_true", help="show all that your code printed, in one case")
+    wishes.add_arguments(parser.add_argument_group("what is tried"))
     backends.add_argument(parser)
 
 
@@ -39,12 +35,8 @@ def choose(names: list[str]) -> list[Exercise]:
 
 
 def validate(args: argparse.Namespace, exercises: list[Exercise]) -> None:
-    if not 0 <= args.seed < 2**63:
-        raise UserError(f"--seed {args.seed}: a seed is a whole number from 0 to 2^63")
-    if args.file and len(exercises) != 1:
-        raise UserError("--file needs the name of the one exercise that it answers")
-    if args.file and not args.file.is_file():
-        raise UserError(f"{args.file}: no such file")
+    if (args.file or args.size or args.input) and len(exercises) != 1:
+        raise UserError("--file, --size and --input need the name of one exercise")
     if args.json:
         if args.json.suffix == ".cu":
             raise UserError(f"{args.json}: --json would overwrite a source file")
@@ -66,11 +58,15 @@ def what_next(verdicts: list[Verdict]) -> str:
             f"Next: fill in the TODOs of {paths.display(unfinished.file)} and delete LAB_TODO().\n"
             f"Read: {catalogue.lab_of(exercise).handout}    Stuck: {lab} hint {name}"
         )
-    return f"Next: {lab} hint {name}    Again: {lab} check {name} --seed {unfinished.seed}"
+    again = f"Next: {lab} hint {name}    Again: {lab} check {name} --seed {unfinished.seed}"
+    if unfinished.status == "build-error":
+        return again
+    return f"Look inside: {lab} view {name}    Step through it: {lab} debug {name}\n{again}"
 
 
 def run(args: argparse.Namespace) -> int:
     exercises = choose(args.names)
+    asked = dataclasses.replace(wishes.from_arguments(args), all_printed=args.printed)
     validate(args, exercises)
     labs = dict.fromkeys(map(catalogue.lab_of, exercises))
     toolchain = checking.prepare(labs, args.backend, max(1, cores.count() // len(exercises)))
@@ -82,20 +78,26 @@ def run(args: argparse.Namespace) -> int:
     def check(exercise: Exercise) -> Verdict:
         with tempfile.TemporaryDirectory(prefix="lenet-check-") as scratch:
             source = args.file or exercise.path
-            return checking.check_exercise(toolchain, exercise, source, args.seed, Path(scratch))
+            return checking.check_exercise(
+                toolchain, exercise, source, args.seed, Path(scratch), wishes=asked
+            )
 
     verdicts = []
     for exercise, verdict in zip(exercises, cores.share(check, exercises), strict=True):
-        text = report.render(verdict, colour=True)
+        text = report.render(verdict, colour=True, wishes=asked)
         print(text, end="\n\n" if "\n" in text else "\n", flush=True)
-        if not args.file:
+        if not (args.file or asked.choose_a_case):
             progress.record(exercise, verdict.status)
         verdicts.append(verdict)
 
     passed = sum(verdict.status == "pass" for verdict in verdicts)
     if len(verdicts) > 1:
         print(f"{passed} of {len(verdicts)} exercises pass.")
-    if advice := what_next(verdicts):
+    if asked.choose_a_case:
+        print(
+            "That was your case alone. Without --size and --input, the check tries all of its own."
+        )
+    elif advice := what_next(verdicts):
         print(advice)
     if args.json:
         files.write_json(

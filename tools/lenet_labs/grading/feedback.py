@@ -1,6 +1,7 @@
 """What is kept of one check: enough to mark it and to write its part of a page, as plain JSON."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TypedDict
 
 from lenet_labs import paths
@@ -49,6 +50,9 @@ def stopped(complaint: str) -> Feedback:
 def _remarks(verdict: Verdict) -> list[Remark]:
     found = [(error.line, "error", error.message) for error in verdict.compile_errors]
     found += [(0, "warning", warning.message) for warning in verdict.warnings]
+    if fact := verdict.fact:
+        line = fact.line if Path(fact.file).name == verdict.file.name else 0
+        found.append((line, "error", " ".join([f"{fact.summary}.", *fact.details])))
     for finding in verdict.findings:
         line = finding.line if finding.file.name == verdict.file.name else 0
         found.append((line, finding.severity, finding.paragraph(verdict.case)))

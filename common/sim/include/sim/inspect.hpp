@@ -35,6 +35,9 @@ Value* allocateHost(const std::string& name, std::size_t count) {
     return static_cast<Value*>(allocateHost(name, count, cuda_sim::kElement<Value>));
 }
 
+// The pointer as the program might write it, such as "maps + 784". Empty if its buffer has no name.
+std::string spellPointer(const void* pointer);
+
 enum class Written : std::uint8_t {
     never,
     byKernel,
@@ -63,9 +66,8 @@ struct Traffic {
     std::uint64_t constantLoads = 0;
     std::uint64_t barriers = 0;  // one for each block that passes a __syncthreads()
     std::size_t widestLoad = 0;  // bytes, from global memory
-    // The most that one thread made, in any memory. A long launch may count too few loads.
+    // The most that one thread made, from any memory. A long launch counts only its first blocks'.
     std::uint64_t mostLoads = 0;
-    std::uint64_t mostStores = 0;
 
     void operator+=(const Traffic& other);
 };
@@ -103,6 +105,9 @@ void blindfoldHost(bool blind);
 // first one `warmUpMs` more. Events see that time at once, host clocks only after a
 // synchronisation.
 void freezeClock(double launchMs, double warmUpMs = 0);
+
+// Whether checked code has read a clock, or asked for the time between two events.
+bool timeWasRead();
 
 // ---- Errors
 
