@@ -42,7 +42,11 @@ bool Witness::ignores(int matrix) const {
 }
 
 Sample::Sample(const Trial& trial, const Flow& flow, int result)
-    : trial_(&trial), flow_(&flow), result_(result), wanted_(trial.matrices[result].size()) {
+    : trial_(&trial),
+      flow_(&flow),
+      result_(result),
+      writers_(flow, result, trial.matrices[result].size()),
+      wanted_(trial.matrices[result].size()) {
     std::map<std::int64_t, std::vector<Write>> writes;
     for (const Write& write : flow.writesTo(result)) {
         if (write.isOutside || write.isPartial) continue;
@@ -79,38 +83,58 @@ Sample::Needs Sample::needs(const Forms& forms) const {
     return all;
 }
 
+bool Sample::hasRivals() const {
+    return std::ranges::any_of(cells_, [](const auto& entry) { return entry.second.size() > 1; });
+}
+
 Agreement Sample::compare(const Forms& forms) const {
     const Needs all = needs(forms);
     if (all.size() < cells_.size()) return {};
-    Agreement agreement{.fitting = inputs_, .covered = inputs_, .isWhole = true};
+    Agreement agreement{.fitting = inputs_, .exact = {}, .isWhole = true};
+    std::map<int, int> exactLead;  // the writes that are exact, less those that are not
     for (const auto& [cell, witnesses] : cells_) {
-        std::set<int> fitting, covered;
-        int writes = 0;
+        std::set<int> fitting;
+        const int writesBefore = agreement.writes;
         for (const Witness& witness : witnesses) {
+            std::set<int> exact;
             bool fitsWholly = false;
             for (const std::vector<Place>& reads : all.at(cell)) {
                 std::size_t inputs = 0;
                 for (const int input : inputs_) {
-                    const std::span<const Place> ofInput = placesIn(input, reads);
-                    const bool fits = witness.fits(input, ofInput);
-                    if (fits) fitting.insert(input), ++inputs;
-                    if (fits || witness.hasRead(ofInput) || witness.ignores(input))
-                        covered.insert(input);
+                    const std::span<const Place> due = placesIn(input, reads);
+                    if (!witness.fits(input, due)) continue;
+                    ++inputs;
+                    fitting.insert(input);
+                    if (due.size() == placesIn(input, witness.sources).size()) exact.insert(input);
                 }
                 fitsWholly = fitsWholly || inputs == inputs_.size();
             }
-            writes += fitsWholly ? 1 : 0;
+            for (const int input : inputs_) exactLead[input] += exact.contains(input) ? 1 : -1;
+            agreement.writes += fitsWholly ? 1 : 0;
         }
         std::erase_if(agreement.fitting, [&](int input) { return !fitting.contains(input); });
-        std::erase_if(agreement.covered, [&](int input) { return !covered.contains(input); });
-        agreement.writes += writes;
-        agreement.isWhole = agreement.isWhole && writes > 0;
+        agreement.isWhole = agreement.isWhole && agreement.writes > writesBefore;
     }
+    for (const int input : agreement.fitting)
+        if (exactLead[input] > 0) agreement.exact.insert(input);
     return agreement;
 }
 
+// A model may multiply an input by 0 where the student leaves it out. Where it stores to a cell
+// more than once, the student must have too.
 bool Sample::bearsOut(const Forms& forms) const {
-    return isEmpty() || readsAsUsual(forms) || compare(forms).covered == inputs_;
+    const Needs all = needs(forms);
+    return all.size() == cells_.size() && std::ranges::all_of(all, [&](const auto& entry) {
+               const auto wasMade = [&](const std::vector<Place>& reads) {
+                   return std::ranges::any_of(cells_.at(entry.first), [&](const Witness& witness) {
+                       return std::ranges::all_of(inputs_, [&](int input) {
+                           return witness.hasRead(placesIn(input, reads)) || witness.ignores(input);
+                       });
+                   });
+               };
+               return std::ranges::count_if(entry.second, wasMade) >=
+                      std::min<int>(2, std::ssize(entry.second));
+           });
 }
 
 }  // namespace lab::check

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "check/flow.hpp"
+#include "check/writers.hpp"
 
 namespace lab::check {
 
@@ -36,10 +36,10 @@ std::span<const Place> placesIn(int matrix, std::span<const Place> places);
 
 // How the model, with some forms, compares with a sample.
 struct Agreement {
-    std::set<int> fitting;  // the inputs of which each cell got just what the model reads
-    std::set<int> covered;  // or at least that, or nothing at all
-    int writes = 0;         // that fit in every input
-    bool isWhole = false;   // each cell has such a write
+    std::set<int> fitting;  // the inputs of which each cell has a write that fits
+    std::set<int> exact;    // and of which most writes read the very same cells as the model
+    bool isWhole = false;   // each cell has a write that fits in every input
+    int writes = 0;         // that do
 };
 
 // A few dozen cells of one result, from all over it, each with the threads that wrote it in the
@@ -52,7 +52,10 @@ public:
     const Flow& flow() const { return *flow_; }
     int result() const { return result_; }
     const std::map<std::int64_t, std::vector<Witness>>& cells() const { return cells_; }
+    const Writers& writers() const { return writers_; }
     bool isEmpty() const { return cells_.empty(); }
+    // Whether a cell is written over by a thread that took no notice of its value.
+    bool hasRivals() const;
 
     // For each of those cells, the reads of each of the model's stores to it.
     using Needs = std::map<std::int64_t, std::vector<std::vector<Place>>>;
@@ -62,13 +65,14 @@ public:
 
     Agreement compare(const Forms& forms) const;
     bool readsAsUsual(const Forms& forms) const { return needs(forms) == usual_; }
-    // Whether the threads read what these forms say that they read.
+    // Whether the threads have read all that these forms say that they read.
     bool bearsOut(const Forms& forms) const;
 
 private:
     const Trial* trial_;
     const Flow* flow_;
     int result_;
+    Writers writers_;
     std::map<std::int64_t, std::vector<Witness>> cells_;
     std::vector<bool> wanted_;
     Needs usual_;

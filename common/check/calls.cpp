@@ -78,7 +78,7 @@ std::vector<Call> parseCalls(const std::string& text) {
 bool lacksACall(const Trial& trial) {
     if (!trial.exercise->calls) return false;
     return std::ranges::any_of(rightCalls(trial), [&](const Call& call) {
-        return countOf(trial.calls, call.words.front()) == 0;
+        return call.words.back() != "optional" && countOf(trial.calls, call.words.front()) == 0;
     });
 }
 

@@ -4,6 +4,7 @@
 // is "block:THREADS", and one of the exercise's own arrays is its name. Any other pointer is "@N"
 // if call number N, from 1, wrote there last, "@0" if none did, and "same" for an output that is
 // also this call's input. A right call has "_" where anything will do, and "@" for the last result.
+// It ends in "optional" if it only moves values, which the host may do in its place.
 #pragma once
 
 #include <vector>

@@ -59,6 +59,7 @@ void takeResult(const TensorFile& result, Trial& trial) {
             trial.launches.resize(tensor.size() / kLaunchFields);
             std::memcpy(trial.launches.data(), tensor.data(), tensor.size() * sizeof(float));
         }
+        if (tensor.name == kGivenToStandIns) trial.givenToStandIns = tensor.values;
         for (Matrix& matrix : trial.matrices) {
             if (tensor.size() != matrix.obtained.size()) continue;
             if (tensor.name == matrix.name) matrix.obtained = tensor.values;

@@ -14,6 +14,7 @@ namespace {
 
 constexpr int kLargestSize = 100'000;
 constexpr int kMostCells = 500'000;  // of all arrays together
+constexpr std::size_t kMostReads = 20'000'000;
 
 bool hasNoFraction(double value) { return value == std::trunc(value); }
 
@@ -28,6 +29,8 @@ Case parametersOf(const Definition& exercise, const ChosenCase& chosen) {
         const auto isCounted = [&](const Case& each) {
             return hasNoFraction(each[place]) && each[place] >= 0;
         };
+        if (value == 0 && name.starts_with("block."))
+            throw UserError("--size {}: a block's sides are at least 1", name);
         const bool fits = std::ranges::all_of(exercise.cases, isCounted)
                               ? hasNoFraction(value) && value >= 0 && value <= kLargestSize
                               : std::abs(value) <= kLargestSize;
@@ -53,6 +56,15 @@ void requireRoom(const Trial& plan) {
                         plan.describe(), withCommas(kMostCells));
 }
 
+// The simulator would stop even a right answer.
+void requireLittleWork(const Trial& trial) {
+    std::size_t reads = 0;
+    Model::follow(trial, {}, std::nullopt,
+                  [&](const Store& store) { return (reads += store.reads.size()) <= kMostReads; });
+    if (reads > kMostReads)
+        throw UserError("at {}, there is too much arithmetic for a check", trial.describe());
+}
+
 void setInput(Trial& trial, const std::string& name, const std::vector<double>& values) {
     std::vector<std::string> inputs;
     for (const Matrix& matrix : trial.matrices)
@@ -63,8 +75,9 @@ void setInput(Trial& trial, const std::string& name, const std::vector<double>& 
     Matrix& matrix = trial.matrix(name);
     if (values.size() != 1 && values.size() != matrix.size())
         throw UserError(
-            "--input {} has {} values, and at {} it needs {} ({}). Set its size with --size.", name,
-            values.size(), trial.describe(), matrix.size(), toString(matrix.shape));
+            "--input {} has {} values, and at {} it needs {} ({}). Set its size with --size, and "
+            "write a fraction with a point, as in 0.5.",
+            name, values.size(), trial.describe(), matrix.size(), toString(matrix.shape));
     if (std::ranges::all_of(matrix.initial, hasNoFraction) &&
         !std::ranges::all_of(values, hasNoFraction))
         throw UserError("--input {}: it holds whole numbers only", name);
@@ -79,6 +92,7 @@ Trial makeTrial(const Definition& exercise, const ChosenCase& chosen, std::uint6
     requireRoom(planTrial(exercise, parameters));
     Trial trial = drawTrial(exercise, parameters, seed);
     for (const auto& [name, values] : chosen.inputs) setInput(trial, name, values);
+    requireLittleWork(trial);
     computeExpected(trial);
     return trial;
 }

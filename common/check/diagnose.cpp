@@ -26,9 +26,13 @@ public:
             gatherValues(witnesses, result);
         }
 
+        const auto isFixedSize = [](const Suspect& suspect) {
+            return suspect.mistake && suspect.mistake->id == "stale-size";
+        };
+        const bool ownAlone = std::ranges::any_of(suspects_[&own_], isFixedSize);
         Suspects named;
         for (const auto& [trial, suspects] : suspects_) {
-            if (suspects.empty()) continue;
+            if (suspects.empty() || (ownAlone && trial != &own_)) continue;
             const Stage root = std::ranges::min(suspects, {}, &Suspect::stage).stage;
             for (const Suspect& suspect : suspects)
                 if (suspect.mistake && (suspect.isProven || suspect.stage == root))
@@ -56,7 +60,8 @@ private:
             if (rightAtOwnSize.empty())
                 return {sizesIgnored(own_, trials_.at(trials_.size() > 1), inquiry_), ownOnly};
             works = [this, rightAtOwnSize](const Trial& trial) {
-                return std::ranges::includes(rightParts(trial), rightAtOwnSize);
+                return trial.passed() || !isSound(trial) ||
+                       std::ranges::includes(rightParts(trial), rightAtOwnSize);
             };
         }
         if (const auto mistake = mistakeInSizes(trials_, works, inquiry_))
@@ -93,17 +98,21 @@ private:
         });
     }
 
-    // Each result with each input that is read rightly for it, and with itself if it is all
-    // written.
+    // Each result with each input that is read rightly for it, and with -1 if it is all written.
+    // More is asked at the lab's own size, so that no part is right there by chance.
     std::set<std::pair<int, int>> rightParts(const Trial& trial) const {
         std::set<std::pair<int, int>> parts;
         for (const int result : results_) {
             const Sample& sample = inquiry_.sampleOf(trial, result);
-            if (sample.isEmpty()) continue;
-            for (const int input : sample.compare(explained_.formsFor(result)).fitting)
+            if (sample.isEmpty() ||
+                (trial.isOwnSize() && !Region(trial.matrices[result]).isCutShort()))
+                continue;
+            const Agreement agreement = sample.compare(explained_.formsFor(result));
+            for (const int input : trial.isOwnSize() ? agreement.exact : agreement.fitting)
                 parts.emplace(result, input);
-            const Matrix& matrix = trial.matrices[result];
-            if (Region(matrix).written == matrix.size()) parts.emplace(result, -1);
+            if (!sample.writers().leaveGaps() &&
+                (!trial.isOwnSize() || !sample.writers().crowdTogether()))
+                parts.emplace(result, -1);
         }
         return parts;
     }
@@ -168,6 +177,11 @@ private:
         });
         // A wrong index leaves gaps too, but never with as many cells written as there are threads.
         const Trials telling = those(gappy, [&](const Trial& trial) {
+            const Sample& sample = inquiry_.sampleOf(trial, result);
+            if (sample.writers().cellsWritten == 0 && sample.writers().outside > 0) return false;
+            if ((sample.hasRivals() || sample.isEmpty()) && sample.writers().crowdTogether() &&
+                trial.isOwnSize())
+                return false;
             return !clearUpTo(Stage::threads, {&trial}).empty() ||
                    isShortOfThreads(trial, result) ||
                    (isSound(trial) && explained_.isMislaunched(result) &&

@@ -50,8 +50,8 @@ void addOnce(std::vector<Mistake>& mistakes, const Mistake& mistake);
 
 std::optional<Suspect> suspectBehind(const Finding& finding, const Trial& trial);
 
-// Whether the outputs of a trial with this finding still say anything about the arithmetic.
-bool spoilsOutputs(const Finding& finding, const Trial& trial);
+// Whether the trial's outputs still say anything about its indices and its arithmetic.
+bool isSound(const Trial& trial);
 
 // ---- indexing.cpp: what the cells that were read say, whatever the values
 

@@ -40,6 +40,13 @@ bool isSpread(const Trial& trial) {
            (2 * inputCells(trial) > enough || 2 * loadsNeeded(trial) > enough);
 }
 
+bool standInsGetTheInputs(const Trial& trial) {
+    return std::ranges::all_of(trial.matrices, [&](const Matrix& matrix) {
+        return matrix.isResult() ||
+               std::ranges::count(trial.givenToStandIns, matrix.initial.back()) > 0;
+    });
+}
+
 bool hasARightResult(const Trial& trial) {
     return std::ranges::any_of(
         trial.matrices, [](const Matrix& matrix) { return matrix.isResult() && matrix.isRight(); });
@@ -58,7 +65,8 @@ std::optional<Mistake> workOnTheHost(const Trial& trial, const Runner& runner) {
     } else if (trial.exercise->runs == Runs::ThroughDevice) {
         if (trial.traffic().loads() >= inputCells(trial)) return std::nullopt;  // its own kernels
         runner.run(probe, Manner::IdleStandIns);
-        if (!hasARightResult(probe) && !lacksACall(trial)) return std::nullopt;
+        if (!hasARightResult(probe) && !lacksACall(trial) && standInsGetTheInputs(probe))
+            return std::nullopt;
     } else {
         return std::nullopt;
     }

@@ -9,6 +9,7 @@ namespace {
 
 // Roughly, the values that one search may read. Unlike a time limit, it ends alike everywhere.
 constexpr std::int64_t kSearchBudget = 25'000'000;
+constexpr int kFewCells = 8;
 
 // What a run of the model did to one cell.
 struct Written {
@@ -41,7 +42,7 @@ std::optional<Fit> tally(const Matrix& result, const std::vector<Written>& cells
         else if (!model.matched)
             return std::nullopt;
         else if (!result.isRight(cell))
-            ++(result.holds(cell, 0) ? fit.zeros : fit.explained);
+            fit.explain(result.obtained[cell]);
     }
     return fit;
 }
@@ -113,7 +114,7 @@ public:
             const std::optional<Fit> fit = fitWithin(*trial, matrix_, forms, budget_, &veto_);
             if (!fit) return;
             total.explained += fit->explained;
-            total.zeros += fit->zeros;
+            total.values.insert(fit->values.begin(), fit->values.end());
             total.guessed += fit->guessed;
             total.gaps += fit->gaps;
             total.strays = total.strays || fit->strays;
@@ -138,9 +139,14 @@ private:
     bool isSupported(const Explanation& candidate) const {
         const Fit& fit = candidate.fit;
         if (candidate.forms.empty()) return true;
+        // Any number of mistakes turn all inputs into 0, or into 1.
+        const bool hasInputs = trials_.front()->matrices.front().role != Role::Output;
+        if (hasInputs && fit.explained > kFewCells && fit.values.size() == 1 &&
+            std::isfinite(*fit.values.begin()))
+            return false;
         if (fit.explained > 0) return fit.explained >= fit.guessed / 20 || fit.confirmed;
         if (fit.strays) return fit.confirmed;
-        return fit.gaps == 0 && fit.zeros == 0;
+        return fit.gaps == 0;
     }
 
     // Lower is better. A form more is worth it only if it accounts for every gap, or every stray.

@@ -1,7 +1,9 @@
 // Searches for the one or two forms under which the model gives the student's very numbers.
 #pragma once
 
+#include <cmath>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "check/model.hpp"
@@ -12,13 +14,18 @@ namespace lab::check {
 // nothing, since a grid that is too small can come on top of any other mistake.
 struct Fit {
     int explained = 0;          // wrong cells that the model gets exactly as the student did
-    int zeros = 0;              // such cells that hold 0, which is too common a value to tell much
+    std::set<float> values;     // the first two different ones among those
     int guessed = 0;            // cells that come from outside an array, and so prove nothing
     int gaps = 0;               // cells that the model writes and the student does not
     bool strays = false;        // the model goes outside an array
     bool confirmed = false;     // and the simulator saw the student go to one of the same places
     bool leavesFaults = false;  // the student goes outside an array, and the model does not
     bool overlaps = false;      // the model writes a cell more than once
+
+    void explain(float value) {
+        ++explained;
+        if (values.size() < 2) values.insert(std::isfinite(value) ? value : INFINITY);
+    }
 };
 
 struct Explanation {

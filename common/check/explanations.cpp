@@ -21,12 +21,6 @@ Trials toTrace(const Trials& trials, int result) {
 
 }  // namespace
 
-bool isSound(const Trial& trial) {
-    const auto spoils = [&](const Finding& finding) { return spoilsOutputs(finding, trial); };
-    return trial.returned() && trial.mistakes.empty() &&
-           std::ranges::none_of(trial.findings, spoils);
-}
-
 Explanations::Explanations(const std::vector<Trial>& trials, Inquiry& inquiry)
     : own_(trials.front()),
       small_(trials[trials.size() > 1 ? 1 : 0]),
@@ -81,7 +75,8 @@ std::optional<Explanation> Explanations::search(const Trials& trials, int result
             return false;
         return std::ranges::all_of(wrong, [&](const Trial* trial) {
             const bool guessesAnIndex = std::ranges::count(forms, -1, &Form::known) > 0;
-            if (guessesAnIndex && !Region(trial->matrices[result]).isCutShort() &&
+            const Region region(trial->matrices[result]);
+            if (guessesAnIndex && (region.written == 0 || !region.isCutShort()) &&
                 fitOf(*trial, result, forms).value_or(Fit()).gaps > 0)
                 return false;
             return inquiry_.sampleOf(*trial, result).bearsOut(forms);

@@ -6,9 +6,6 @@
 
 namespace lab::check {
 
-// Whether its values can be set beside the model's.
-bool isSound(const Trial& trial);
-
 class Explanations {
 public:
     // The first of `trials` is at the lab's own size, and the second is small.

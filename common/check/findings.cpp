@@ -116,6 +116,17 @@ std::optional<Suspect> suspectInContext(const Finding& finding, const Trial& tri
     return std::nullopt;
 }
 
+// A stand-in that is given too small a buffer does nothing.
+bool spoilsOutputs(const Finding& finding, const Trial& trial) {
+    if (!finding.isError) return false;
+    if (finding.kind == Kind::outOfBounds) return trial.exercise->runs == Runs::ThroughDevice;
+    if (finding.kind == Kind::race)
+        return finding.reason == Reason::missingBarrier && isInOwnBuffer(finding, trial);
+    if (finding.kind == Kind::uninitializedRead)
+        return finding.reason != Reason::accumulateIntoUnwritten;
+    return true;
+}
+
 }  // namespace
 
 std::optional<Suspect> suspectBehind(const Finding& finding, const Trial& trial) {
@@ -133,15 +144,10 @@ std::optional<Suspect> suspectBehind(const Finding& finding, const Trial& trial)
     return std::nullopt;
 }
 
-// A stand-in that is given too small a buffer does nothing.
-bool spoilsOutputs(const Finding& finding, const Trial& trial) {
-    if (!finding.isError) return false;
-    if (finding.kind == Kind::outOfBounds) return trial.exercise->runs == Runs::ThroughDevice;
-    if (finding.kind == Kind::race)
-        return finding.reason == Reason::missingBarrier && isInOwnBuffer(finding, trial);
-    if (finding.kind == Kind::uninitializedRead)
-        return finding.reason != Reason::accumulateIntoUnwritten;
-    return true;
+bool isSound(const Trial& trial) {
+    const auto spoils = [&](const Finding& finding) { return spoilsOutputs(finding, trial); };
+    return trial.returned() && trial.mistakes.empty() &&
+           std::ranges::none_of(trial.findings, spoils);
 }
 
 }  // namespace lab::check

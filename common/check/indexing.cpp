@@ -32,20 +32,48 @@ bool storesFit(const Sample& sample, const Forms& forms) {
     return fits;
 }
 
-bool isWrittenOnceEach(const Sample& sample) {
-    const Matrix& result = sample.trial().matrices[sample.result()];
-    const std::vector<Write>& writes = sample.flow().writesTo(sample.result());
-    return writes.size() == result.size() && Region(result).written == result.size();
+// Not merely too few or too many, as a loop or a test that is wrong would make it.
+bool readsOthers(const Witness& witness, int input, const std::vector<Place>& needs) {
+    const std::span<const Place> due = placesIn(input, needs),
+                                 used = placesIn(input, witness.sources);
+    return !std::ranges::includes(due, used) && !std::ranges::includes(used, due);
 }
 
-// Not merely too few or too many, as a loop or a test that is wrong would make it.
-bool readsOtherCells(const Sample& sample, const Forms& forms, int input) {
-    return std::ranges::any_of(sample.needs(forms), [&](const auto& entry) {
-        const std::span<const Place> due = placesIn(input, entry.second.front());
-        const std::span<const Place> used =
-            placesIn(input, sample.cells().at(entry.first).front().sources);
-        return !std::ranges::includes(due, used) && !std::ranges::includes(used, due);
-    });
+// A wrong cell may be due to the index into the result, but not if each cell is written once. Nor
+// may the very first cell, which every stride leaves in its place.
+std::optional<Mistake> mistakeInInput(const Sample& sample, const Sample::Needs& needs, int input) {
+    const std::string& name = sample.trial().matrices[input].name;
+    const std::string& result = sample.trial().matrices[sample.result()].name;
+    if (ofEveryWitness(sample, [&](const Witness& witness) { return witness.ignores(input); }))
+        return Mistake{"input-ignored", fmt::format("`{}` is never read for `{}`.", name, result)};
+
+    const bool isPlacedRight = sample.writers().writeEachOnce() && !sample.writers().leaveGaps();
+    for (const auto& [cell, stores] : needs) {
+        const std::vector<Witness>& witnesses = sample.cells().at(cell);
+        const auto strays = [&, &due = stores.front()](const Witness& witness) {
+            return readsOthers(witness, input, due);
+        };
+        if ((isPlacedRight || cell == 0) && std::ranges::all_of(witnesses, strays))
+            return Mistake{"wrong-index",
+                           fmt::format("The cells of `{}` are made from the wrong cells of `{}`. "
+                                       "Look at that index, and at the loops around it.",
+                                       result, name)};
+    }
+    if (!needs.contains(0) || sample.hasRivals()) return std::nullopt;
+    const auto usedBy = [&](const Witness& witness) {
+        return placesIn(input, witness.sources).size();
+    };
+    const std::span<const Place> due = placesIn(input, needs.at(0).front());
+    const Witness& first = sample.cells().at(0).front();
+    if (usedBy(first) == 0 || first.hasRead(due) ||
+        !ofEveryWitness(sample,
+                        [&](const Witness& witness) { return usedBy(witness) < due.size(); }))
+        return std::nullopt;
+    return Mistake{"missing-terms",
+                   fmt::format("The cells of `{}` are made from too few cells of `{}`: the first "
+                               "needs {}, and gets {}. "
+                               "A loop is missing or too short, or that index is wrong.",
+                               result, name, due.size(), usedBy(first))};
 }
 
 // Whether most writes have just the sources that some other cell needs.
@@ -82,7 +110,7 @@ Forms formsInReads(const Sample& sample, const std::vector<Form>& forms) {
             Forms candidate = chosen;
             candidate.push_back(&form);
             const Agreement agreement = sample.compare(candidate);
-            const bool isGain = agreement.fitting.size() > reached.fitting.size() &&
+            const bool isGain = !std::ranges::includes(reached.fitting, agreement.exact) &&
                                 std::ranges::includes(agreement.fitting, reached.fitting);
             if (isGain &&
                 std::pair(agreement.fitting.size(), agreement.writes) >
@@ -102,35 +130,25 @@ Suspects suspectsInReads(const Sample& sample, const Forms& forms) {
     Suspects suspects = {{Stage::index}};
     // At another size these can be the work of a loop that does not run at all, or of a size
     // mix-up.
-    const bool isOwnSize = sample.trial().parameters == sample.trial().exercise->cases.front();
-    if (sample.cells().size() < kTellingCells || !isOwnSize) return suspects;
+    const Trial& trial = sample.trial();
+    if (sample.cells().size() < kTellingCells || !trial.isOwnSize() || !isSound(trial))
+        return suspects;
 
-    const std::vector<Matrix>& matrices = sample.trial().matrices;
-    const Matrix& result = matrices[sample.result()];
-    if (!isWrittenOnceEach(sample) && isMisplaced(sample, forms))
-        return {{Stage::index,
-                 Mistake{"wrong-index",
-                         fmt::format("The index into `{}` is wrong: threads read what one cell "
-                                     "needs, and store the result in another.",
-                                     result.name)}}};
-    for (const int input : sample.inputs()) {
-        if (agreement.fitting.contains(input)) continue;
-        if (ofEveryWitness(sample, [&](const Witness& witness) { return witness.ignores(input); }))
-            suspects.push_back(
-                {Stage::index,
-                 Mistake{"input-ignored", fmt::format("`{}` is never read for `{}`.",
-                                                      matrices[input].name, result.name)}});
-        else if (isWrittenOnceEach(sample) &&
-                 agreement.fitting.size() + 1 == sample.inputs().size() &&
-                 readsOtherCells(sample, forms, input))
-            suspects.push_back(
-                {Stage::index,
-                 Mistake{
-                     "wrong-index",
-                     fmt::format("Each cell of `{}` is written once, but from the wrong cells of "
-                                 "`{}`. Look at that index, and at the loops around it.",
-                                 result.name, matrices[input].name)}});
-    }
+    const Sample::Needs needs = sample.needs(forms);
+    for (const int input : sample.inputs())
+        if (!agreement.fitting.contains(input))
+            suspects.push_back({Stage::index, mistakeInInput(sample, needs, input)});
+    const auto differ = [](const auto& entry) {
+        return entry.second.front().sources != entry.second.back().sources;
+    };
+    if ((sample.writers().outside > 0 || std::ranges::any_of(sample.cells(), differ)) &&
+        isMisplaced(sample, forms))
+        suspects.push_back(
+            {Stage::index,
+             Mistake{"wrong-index",
+                     fmt::format("The index into `{}` is wrong: threads read what one cell "
+                                 "needs, and store the result in another.",
+                                 trial.matrices[sample.result()].name)}});
     return suspects;
 }
 

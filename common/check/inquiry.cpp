@@ -24,7 +24,7 @@ std::vector<BlockName> blocksToRecord(const Trial& trial) {
         if (!chosen.empty() && (room < 0 || static_cast<double>(chosen.size()) > kMostBlocks))
             break;
         for (int step = 0; step < count; ++step)
-            chosen.push_back({number, static_cast<std::uint64_t>((step + 0.5) * blocks / count)});
+            chosen.push_back({number, static_cast<std::uint64_t>(step * blocks / count)});
     }
     return chosen;
 }

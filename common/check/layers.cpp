@@ -13,7 +13,7 @@ Loop loopOver(Model& m, int terms) {
 void requireSharedMemory(Trial& trial) {
     const Launch total = trial.traffic();
     if (total.barriers > 0 && total.sharedLoads == 0 && !trial.found(Kind::outOfBounds) &&
-        trial.parameters == trial.exercise->cases.front())
+        trial.isOwnSize())
         trial.blame("not-shared",
                     "The threads wait for each other, but read no shared memory. A tile must be "
                     "declared __shared__: without that, each thread has one of its own.");
@@ -113,14 +113,17 @@ void meanPoolModel(Model& m, const char* planes, const char* plane) {
     m.fill(output, [&](int p, int row, int col) {
         const int y = byOne || downByOne ? row : 2 * row;
         const int x = byOne || acrossByOne ? col : 2 * col;
-        std::array pixels = {input(p, y, x), input(p, y, x + 1), 0.0, 0.0};
-        pixels[2] = fourInARow ? input(p, y, x + 2) : input(p, y + 1, x);
-        pixels[3] = fourInARow ? input(p, y, x + 3) : input(p, y + 1, x + 1);
-        if (firstTwice) pixels[3] = pixels[0];
-        if (secondTwice) pixels[3] = pixels[1];
-        if (thirdTwice) pixels[3] = pixels[2];
-        if (lastLeftOut) pixels[3] = 0;
-        if (single) return pixels[0];
+        if (single) return input(p, y, x);
+        std::array pixels = {input(p, y, x), input(p, y, x + 1),
+                             fourInARow ? input(p, y, x + 2) : input(p, y + 1, x), 0.0};
+        if (firstTwice)
+            pixels[3] = pixels[0];
+        else if (secondTwice)
+            pixels[3] = pixels[1];
+        else if (thirdTwice)
+            pixels[3] = pixels[2];
+        else if (!lastLeftOut)
+            pixels[3] = fourInARow ? input(p, y, x + 3) : input(p, y + 1, x + 1);
         if (unbracketed) return pixels[0] + pixels[1] + pixels[2] + pixels[3] / 4;
         const double most = std::ranges::max(pixels);
         if (max) return most;

@@ -21,6 +21,12 @@ struct Group {
         return parameters;
     }
 
+    int smallestIn(const Case& parameters) const {
+        double smallest = largestIn(parameters);
+        for (const std::size_t member : members) smallest = std::min(smallest, parameters[member]);
+        return static_cast<int>(smallest);
+    }
+
     int largestIn(const Case& parameters) const {
         double largest = 0;
         for (const std::size_t member : members) largest = std::max(largest, parameters[member]);
@@ -86,9 +92,11 @@ private:
     }
 
     bool worksOnSquaresOnly() const {
-        return isMendedBy([&](const Trial& trial, int /*side*/) {
-            return groups_.front().largestIn(trial.parameters);
-        });
+        const Group& sides = groups_.front();
+        return isMendedBy(
+                   [&](const Trial& trial, int) { return sides.largestIn(trial.parameters); }) &&
+               isMendedBy(
+                   [&](const Trial& trial, int) { return sides.smallestIn(trial.parameters); });
     }
 
     // Whether one of the arrays grows only with every second step of the sides.

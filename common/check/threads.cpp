@@ -1,6 +1,7 @@
 // What follows from which threads wrote where: too many of them worked, or several did one job.
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <ranges>
 
 #include "check/diagnose.hpp"
 #include "check/region.hpp"
@@ -8,98 +9,113 @@
 namespace lab::check {
 namespace {
 
-Mistake missingGuard() { return {"missing-guard", std::string(adviceFor(Reason::surplusThreads))}; }
-
-// There are more threads than cells, not one of them is stopped, and some write outside.
-bool hasNoGuard(const Sample& sample) {
-    const Flow& flow = sample.flow();
-    const std::vector<Write>& writes = flow.writesTo(sample.result());
-    std::set<std::uint64_t> threads;
-    std::set<const Trace::Launch*> launches;
-    std::set<std::int64_t> places;
-    for (const Write& write : writes) {
-        threads.insert(write.thread);
-        launches.insert(flow.launchOf(write));
-        places.insert(write.cell);
-    }
-    double launched = 0;
-    for (const Trace::Launch* launch : launches)
-        launched += launch != nullptr ? launch->threads() : 0;
-    return launched > 1 && static_cast<double>(threads.size()) == launched &&
-           places.size() > sample.trial().matrices[sample.result()].size();
+// Not one thread is stopped, and together they write more places than there are cells.
+bool hasNoGuard(const Writers& writers) {
+    return writers.threads > 1 && static_cast<double>(writers.threads) == writers.threadsLaunched &&
+           writers.placesWritten > writers.cells;
 }
 
-// Every cell is made as it should be, and the threads that write outside make none of them.
+// Every cell is made as `forms` say, and by threads other than those that write outside.
 bool hasSurplusWriters(const Sample& sample, const Forms& forms) {
+    if (sample.writers().outside == 0) return false;
+    const auto goOn = [](const Store&) { return true; };
+    const std::vector<Place> foretold =
+        distinct(Model::compute(sample.trial(), forms, sample.result(), goOn).strays);
     const std::vector<Write>& writes = sample.flow().writesTo(sample.result());
-    const Matrix& result = sample.trial().matrices[sample.result()];
-    std::set<std::uint64_t> outside;
-    std::set<Place> foretold;
-    if (!forms.empty()) {
-        const auto goOn = [](const Store&) { return true; };
-        for (const Place& stray :
-             Model::compute(sample.trial(), forms, sample.result(), goOn).strays)
-            foretold.insert(stray);
-    }
+    std::set<std::uint64_t> surplus;
     for (const Write& write : writes)
-        if (write.isOutside && !foretold.contains({sample.result(), write.cell}))
-            outside.insert(write.thread);
+        if (write.isOutside &&
+            !std::ranges::binary_search(foretold, Place{sample.result(), write.cell}))
+            surplus.insert(write.thread);
     std::set<std::int64_t> byOthers;
     for (const Write& write : writes)
-        if (!outside.contains(write.thread)) byOthers.insert(write.cell);
-    return !outside.empty() && byOthers.size() == result.size() && sample.compare(forms).isWhole;
+        if (!write.isOutside && !surplus.contains(write.thread)) byOthers.insert(write.cell);
+    return !surplus.empty() && byOthers.size() == sample.writers().cells &&
+           sample.compare(forms).isWhole;
 }
 
-// That wrote to the result, or null.
-const Trace::Launch* lastLaunch(const Sample& sample) {
-    const std::vector<Write>& writes = sample.flow().writesTo(sample.result());
-    return writes.empty() ? nullptr : sample.flow().launchOf(writes.back());
+// Threads do the very same work, because the kernel ignores an index.
+bool repeatWork(const Writers& writers) {
+    return writers.lastLaunch != nullptr && writers.lastLaunch->ignoresAnIndex &&
+           writers.lastLaunchRepeats;
 }
 
-// The launch in which threads do the very same work, because the kernel ignores an index.
-const Trace::Launch* repeatingLaunch(const Sample& sample) {
-    const std::vector<Write>& writes = sample.flow().writesTo(sample.result());
-    const Trace::Launch* launch = lastLaunch(sample);
-    if (launch == nullptr || !launch->ignoresAnIndex) return nullptr;
-    std::map<std::int64_t, int> writers;
-    for (const Write& write : writes)
-        if (sample.flow().launchOf(write) == launch) ++writers[write.cell];
-    return std::ranges::count(writers | std::views::values, 1) == 0 ? launch : nullptr;
+bool racesToWrite(const Sample& sample) {
+    return std::ranges::any_of(sample.trial().findings, [&](const Finding& finding) {
+        return (finding.reason == Reason::sameCell || finding.reason == Reason::sharedUpdate) &&
+               finding.buffer == sample.trial().matrices[sample.result()].name;
+    });
+}
+
+// With no cell left out and none outside, a race comes from neither a stride nor surplus threads.
+bool sharesEveryCell(const Sample& sample) {
+    const Trial& trial = sample.trial();
+    const Matrix& result = trial.matrices[sample.result()];
+    return trial.isOwnSize() && racesToWrite(sample) && !trial.found(Kind::outOfBounds) &&
+           Region(result).written == result.size() && !repeatWork(sample.writers());
+}
+
+std::optional<Suspect> suspectInCrowding(const Sample& sample, const Forms& forms) {
+    const Writers& writers = sample.writers();
+    const std::string& name = sample.trial().matrices[sample.result()].name;
+    const bool races = racesToWrite(sample);
+    if (repeatWork(writers) && writers.leaveGaps())
+        return Suspect{Stage::shape,
+                       Mistake{"grid-mismatch",
+                               "The launch does not match the indexing, so some threads "
+                               "repeat the work of others. " +
+                                   writers.lastLaunch->indexRemark},
+                       true};
+    if (repeatWork(writers) && races)
+        return Suspect{Stage::shape,
+                       Mistake{"shared-cell",
+                               "Several threads update each cell, so the update is repeated "
+                               "or lost. " +
+                                   writers.lastLaunch->indexRemark},
+                       true};
+    if (writers.crowdTogether() && writers.leaveGaps() && writers.outside == 0 && forms.empty() &&
+        sample.hasRivals() && sample.trial().isOwnSize())
+        return Suspect{
+            Stage::index,
+            Mistake{"wrong-index",
+                    fmt::format("The index into `{}` does not give each thread a cell of its own: "
+                                "some cells are written by several threads, and others by none.",
+                                name)}};
+    return std::nullopt;
 }
 
 }  // namespace
 
 bool isMislaunched(const Sample& own, const Sample& small) {
-    const auto hasRemark = [](const Sample& sample) {
-        const Trace::Launch* launch = lastLaunch(sample);
-        return launch != nullptr && !launch->indexRemark.empty();
+    const auto hasRemark = [](const Writers& writers) {
+        return writers.lastLaunch != nullptr && !writers.lastLaunch->indexRemark.empty();
     };
-    return repeatingLaunch(own) != nullptr || (hasRemark(own) && hasRemark(small));
+    return repeatWork(own.writers()) || (hasRemark(own.writers()) && hasRemark(small.writers()));
 }
 
 Suspects suspectsInWriters(const Sample& sample, const Forms& forms) {
     Suspects suspects;
+    if (sharesEveryCell(sample))
+        suspects.push_back(
+            {Stage::order,
+             Mistake{
+                 "shared-cell",
+                 fmt::format("Several threads write each cell of `{}`, so they undo each other's "
+                             "work. Let one thread make the whole value of a cell.",
+                             sample.trial().matrices[sample.result()].name)},
+             true});
     if (!sample.flow().trace().hasAllWrites) return suspects;
-    const Matrix& result = sample.trial().matrices[sample.result()];
-    if (hasNoGuard(sample) || hasSurplusWriters(sample, forms))
-        suspects.push_back({Stage::threads, missingGuard(), true});
-
-    const Trace::Launch* launch = repeatingLaunch(sample);
-    if (launch == nullptr) return suspects;
-    if (Region(result).written < result.size())
-        suspects.push_back({Stage::shape,
-                            Mistake{"grid-mismatch",
-                                    "The launch does not match the indexing, so some threads "
-                                    "repeat the work of others. " +
-                                        launch->indexRemark},
-                            true});
-    else if (sample.trial().found(Kind::race, Reason::sharedUpdate))
-        suspects.push_back({Stage::shape,
-                            Mistake{"shared-cell",
-                                    "Several threads update each cell, so the update is repeated "
-                                    "or lost. " +
-                                        launch->indexRemark},
-                            true});
+    // The fault of such a thread is in its loops, and no guard would mend it.
+    if (sample.writers().oneWritesMost() && sample.writers().threads > 1 &&
+        sample.writers().outside > 0 && !sample.trial().isSingleCell())
+        suspects.push_back({Stage::index});
+    if (!sample.writers().oneWritesMost() &&
+        (hasNoGuard(sample.writers()) || hasSurplusWriters(sample, forms)))
+        suspects.push_back(
+            {Stage::threads,
+             Mistake{"missing-guard", std::string(adviceFor(Reason::surplusThreads))}, true});
+    if (const std::optional<Suspect> suspect = suspectInCrowding(sample, forms))
+        suspects.push_back(*suspect);
     return suspects;
 }
 

@@ -81,6 +81,7 @@ struct Observation {
     std::vector<Launch> launches;
     std::vector<Call> calls;
     std::string printed;
+    std::vector<float> givenToStandIns;
     bool hostSawDeviceData = false;
     bool wasTimed = false;  // it read a clock, or the time between two events
 
@@ -104,14 +105,13 @@ struct Trial : Observation {
     int size(std::string_view name) const { return static_cast<int>(parameter(name)); }
     Matrix& matrix(std::string_view name);
     std::size_t resultCells() const;
+    bool isOwnSize() const { return parameters == exercise->cases.front(); }
     bool isSingleCell() const;  // in each result
 
     // The loads and stores of all launches, added up.
     Launch traffic() const;
     // Loads can be judged only where the job is done, and where whole tiles cover the data.
-    bool showsReuse() const {
-        return parameters == exercise->cases.front() && !launches.empty() && passed();
-    }
+    bool showsReuse() const { return isOwnSize() && !launches.empty() && passed(); }
 
     bool returned() const { return outcome == Outcome::Returned; }
     bool isNoAttempt() const { return outcome == Outcome::Todo || outcome == Outcome::Unlinked; }

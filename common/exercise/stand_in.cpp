@@ -1,5 +1,7 @@
 #include "exercise/stand_in.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "check/trial.hpp"
@@ -58,6 +60,10 @@ double standIn(const check::Definition& definition, const std::vector<Argument>&
     for (check::Matrix& matrix : trial.matrices)
         if (matrix.role != check::Role::Output)
             matrix.initial = read(find(matrix.name, false), matrix.size());
+    for (const check::Matrix& matrix : trial.matrices)
+        if (idleStandIns)
+            std::ranges::copy_if(matrix.initial, std::inserter(*idleStandIns, idleStandIns->end()),
+                                 [](double value) { return !std::isnan(value); });
     check::computeExpected(trial);
 
     double returned = 0;

@@ -4,6 +4,8 @@
 
 #include <cuda_runtime.h>
 
+#include <optional>
+#include <set>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -35,8 +37,9 @@ struct Argument {
     double number = 0;
 };
 
-// While this is set, stand-ins write zeros. A check uses it to see whether their results matter.
-inline bool idleStandIns = false;
+// While this is set, stand-ins write zeros, and add to it the values that they are given. So a
+// check can see whether their results matter, and whether they get the inputs.
+inline std::optional<std::set<double>> idleStandIns;
 
 // Gives what the function returns, if it does. A parameter that is not among `arguments` is that of
 // the first case, and such an array is zeros: so each function of an exercise can do its own part.

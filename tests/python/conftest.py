@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from lenet_labs import bubblewrap, build, catalogue, checking, cores, paths
+from lenet_labs.checking.wishes import Wishes
 
 os.environ["LENET_OFFLINE"] = "1"
 
@@ -92,12 +93,12 @@ def check(backend, tmp_path_factory):
     """check("conv2d", source, seed=1) -> Verdict, for an answer given as text or bytes."""
     toolchain = checking.prepare(catalogue.labs(), backend, cores.count())
 
-    def check_source(name, source, seed=1):
+    def check_source(name, source, seed=1, **wishes):
         scratch = tmp_path_factory.mktemp(name)
         path = scratch / f"{name}.cu"
         path.write_bytes(source.encode() if isinstance(source, str) else source)
         return checking.check_exercise(
-            toolchain, catalogue.find_exercise(name), path, seed, scratch
+            toolchain, catalogue.find_exercise(name), path, seed, scratch, wishes=Wishes(**wishes)
         )
 
     return check_source

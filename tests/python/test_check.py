@@ -10,6 +10,7 @@ from lenet_labs.checking import Verdict, report
 from lenet_labs.checking.finding import Finding
 from lenet_labs.grading import feedback
 from lenet_labs.workspace import contents, writing
+from solutions import edited
 
 EXERCISES = pytest.mark.parametrize("exercise", catalogue.exercises(), ids=lambda each: each.name)
 TANH = catalogue.find_exercise("tanh")
@@ -27,15 +28,6 @@ def stubs():
 def untouched_workspace(tmp_path_factory):
     writing.create(folder := tmp_path_factory.mktemp("workspace"))
     return folder
-
-
-def edited(name, *changes):
-    """An exercise's solution, with each (old, new) made once."""
-    source = catalogue.find_exercise(name).path.read_text()
-    for old, new in changes:
-        assert old in source
-        source = source.replace(old, new, 1)
-    return source
 
 
 @EXERCISES
@@ -58,7 +50,7 @@ def test_the_stub_compiles_and_is_todo(check, stubs, exercise):
     assert check(exercise.name, stubs[exercise.relative_path.as_posix()]).status == "todo"
 
 
-def test_a_failure_gives_the_cause_then_the_evidence_then_what_to_do(lab, tmp_path):
+def test_a_failure_gives_the_facts_then_the_mistake_then_what_to_do(lab, tmp_path):
     source = edited("conv2d", ("width + col + j]", "width + col + j + filter * height * width]"))
     (tmp_path / "mine.cu").write_text(source)
     done = lab("check", "conv2d", "--file", "mine.cu", "--json", "out.json", status=1, cwd=tmp_path)
@@ -66,6 +58,8 @@ def test_a_failure_gives_the_cause_then_the_evidence_then_what_to_do(lab, tmp_pa
     parts = [
         "conv2d  FAIL",
         "Checked mine.cu",
+        "output[1][0][0] is",
+        "block (0,0,1) thread (0,0,0)",
         "read past the end of `input`",
         "| sum += input[",
         "Likely mistake: The input is indexed by filter",
@@ -216,7 +210,8 @@ def test_exiting_at_a_launch_that_outgrows_its_block_is_still_a_warning(check):
         add<<<n, p>>>(a, b, c);
         if (cudaGetLastError() != cudaSuccess) exit(1); }"""
     result = check("matrix_add", source)
-    assert (result.status, [each.id for each in result.warnings]) == ("pass", ["launch-too-large"])
+    assert result.status == "pass"
+    assert [each.id for each in result.warnings] == ["launch-too-large", "block-ignored"]
 
 
 def test_work_done_on_the_host_earns_nothing(check):

@@ -185,7 +185,7 @@ void runCase(const char* answer, const std::string& stem) {
     if (!std::freopen((stem + ".txt").c_str(), "w", stdout)) std::abort();
     if (const auto error = load(answer, exercise)) return report(stem, {Outcome::Unlinked, *error});
     const auto manner = static_cast<Manner>(arrays.size("manner"));
-    idleStandIns = manner == Manner::IdleStandIns;
+    if (manner == Manner::IdleStandIns) idleStandIns.emplace();
 #ifdef LABS_SIMULATOR
     sim::skipKernelBodies(manner == Manner::LaunchesOnly);
     sim::blindfoldHost(manner == Manner::BlindHost);
@@ -196,7 +196,12 @@ void runCase(const char* answer, const std::string& stem) {
     unfinishedCase.clear();
     cudaDeviceSynchronize();
     std::fflush(stdout);
-    report(stem, ending, arrays.collect(), log.text());
+    std::vector<Tensor> tensors = arrays.collect();
+    if (idleStandIns) {
+        const std::vector<float> given(idleStandIns->begin(), idleStandIns->end());
+        tensors.emplace_back(kGivenToStandIns, Shape{static_cast<int>(given.size())}, given);
+    }
+    report(stem, ending, std::move(tensors), log.text());
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ namespace lab::check {
 constexpr const char* kShapeSuffix = ".shape";
 constexpr const char* kWriterSuffix = ".writer";
 constexpr const char* kLaunches = "launches";
+constexpr const char* kGivenToStandIns = "given to stand-ins";  // with Manner::IdleStandIns
 
 enum class Outcome {
     Unfinished,  // the process ended inside the call

@@ -51,7 +51,8 @@ std::string callOf(const Layer& layer) {
     const Shape &in = layer.in, &out = layer.out;
     switch (layer.kind) {
         case Layer::Pad:
-            return fmt::format("launchPadInput _ _ {} {} {} {}", in[0], in[1], in[2], layer.window);
+            return fmt::format("launchPadInput _ _ {} {} {} {} optional", in[0], in[1], in[2],
+                               layer.window);
         case Layer::Conv:
             return fmt::format("launchConvForward @ {} {} _ 1 {} {} {} {} {}", layer.name,
                                biasOf(layer), in[0], in[1], in[2], out[0], layer.window);

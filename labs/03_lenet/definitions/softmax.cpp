@@ -38,8 +38,9 @@ void model(Model& m) {
         const Loop rows = wholeBatch || downTheColumn ? Loop{0, batch} : Loop{sample, sample + 1};
         const Loop cols =
             downTheColumn ? Loop{wanted, wanted + 1} : Loop{0, running ? wanted + 1 : classes};
-        double peak = fromZero ? 0 : logits(sample, 0);
-        for (int c = 0; c < classes; ++c) peak = std::max(peak, logits(sample, c));
+        const int searched = noPeakInFloat || noPeakInDouble || bareLogits ? 0 : classes;
+        double peak = fromZero ? 0 : logits(sample, wanted);
+        for (int c = 0; c < searched; ++c) peak = std::max(peak, logits(sample, c));
         // A term above the line of the division, or below it.
         const auto term = [&](double logit, bool above) -> double {
             if (bareLogits) return logit;
@@ -50,7 +51,7 @@ void model(Model& m) {
             return noPeakInDouble ? std::exp(x) : std::exp(static_cast<float>(x));
         };
         Sum sum = fresh;
-        for (int s = rows.first; s < rows.end; ++s)
+        for (int s = rows.first; s < rows.end && !undivided; ++s)
             for (int c = cols.first; c < cols.end; ++c) sum.add(term(logits(s, c), false));
         return term(logits(sample, wanted), true) / (undivided ? 1 : sum.value());
     });

@@ -1,5 +1,5 @@
 // A block a row, but the index ignores blockIdx.
-// Named: grid-mismatch, block-ignored
+// Named: grid-mismatch
 #include "exercises.hpp"
 
 __global__ void cudaMatrixAdd(const float* A, const float* B, float* C) {

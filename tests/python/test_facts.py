@@ -1,0 +1,83 @@
+"""What a failed check says for certain, from the trace."""
+
+import random
+import re
+
+import pytest
+
+from lenet_labs.checking import report
+from solutions import edited
+
+
+def details(result):
+    return " ".join(result.fact.details)
+
+
+def line_of(text, source):
+    return 1 + source[: source.index(text)].count("\n")
+
+
+def test_a_wrong_cell_has_its_thread_its_line_and_its_cells_in_the_students_names(check):
+    source = edited("conv2d", ("(row + i) * width", "(row + i) * outWidth"))
+    source = source.replace("input", "picture").replace("output", "maps")
+    result = check("conv2d", source)
+    fact = result.fact
+    assert (fact.matrix, fact.cell, fact.block, fact.thread) == ("output", 0, [0, 0, 0], [0, 0, 0])
+    assert fact.line == line_of("maps[(filter", source)
+    assert "as maps[0]" in details(result)
+    assert "read picture[0..2, 5..7, 10..12], and this cell needs picture[0..2, 7..9, 14..16]" in (
+        details(result)
+    )
+    assert "the right cells of `kernels`" in details(result)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_fact_finds_the_one_cell_that_was_spoilt(check, seed):
+    draw = random.Random(seed)
+    n, p = draw.randint(20, 90), draw.randint(20, 90)
+    row, col = draw.randrange(n), draw.randrange(p - 1)
+    source = edited(
+        "matrix_mult", ("M2[i * p + col]", f"M2[i * p + col + (row == {row} && col == {col})]")
+    )
+    result = check("matrix_mult", source, sizes={"n": n, "k": 60, "p": p})
+    assert result.fact.cell == row * p + col
+    assert result.fact.block == [col // 16, row // 16, 0]
+    assert result.fact.thread == [col % 16, row % 16, 0]
+    assert re.search(rf"read M2\[{col + 1}, .* needs M2\[{col}, ", details(result))
+
+
+def test_cells_are_followed_through_shared_and_constant_memory(check):
+    source = edited("conv2d_tiled", ("] = sum;", "] = sum + 1;"))
+    assert "the right cells of `input` and `kernels`" in details(check("conv2d_tiled", source))
+
+
+def test_an_unwritten_cell_has_the_launch_that_missed_it(check):
+    source = edited("conv2d", ("filter = blockIdx.z", "filter = threadIdx.z"))
+    result = check("conv2d", source)
+    assert result.fact.summary == "output[1][0][0] was never written"
+    assert (result.fact.line, result.fact.thread) == (line_of("cudaConv2D<<<", source), None)
+    assert "512 threads, and 40 wrote" in details(result)
+    assert "never reads blockIdx.z" in details(result)
+
+
+def test_host_code_has_its_facts_too(check):
+    source = edited("matrix_mult_cpu", ("* n + col]", "* n]"))
+    assert "M2[0, 2], and this cell needs M2[1, 3]" in details(check("matrix_mult_cpu", source))
+
+
+def test_a_call_is_shown_with_its_parameters_names(check):
+    source = edited("first_layers", ("(maps, mapValues)", "(maps, mapBytes)"))
+    (mistake,) = check("first_layers", source).mistakes
+    assert "launchTanh(data = maps, count = 18816)" in mistake.message
+    assert "count = 4704" in mistake.message
+
+
+def test_a_consequence_gives_no_advice(check):
+    source = edited(
+        "conv2d", ("output[(filter * outHeight + row) * outWidth + col] =", "output[row * col] +=")
+    )
+    result = check("conv2d", source)
+    assert "race" in [finding.kind for finding in result.findings]
+    assert "shared-cell" not in [mistake.id for mistake in result.mistakes]
+    assert "atomicAdd" not in " ".join(finding.advice for finding in result.findings)
+    assert "atomicAdd" not in report.render(result)
