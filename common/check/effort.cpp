@@ -13,12 +13,6 @@ namespace {
 // A thread for each of LeNet's six filters is a fair first attempt, and passes.
 constexpr double kTooFewThreads = 4;
 
-double inputCells(const Trial& trial) {
-    double cells = 0;
-    for (const Matrix& matrix : trial.matrices) cells += static_cast<double>(matrix.initial.size());
-    return cells;
-}
-
 double loadsNeeded(const Trial& trial) {
     double loads = 0;
     Model::follow(trial, {}, std::nullopt, [&](const Store& store) {
@@ -37,7 +31,7 @@ bool isSpread(const Trial& trial) {
         trial.found(Kind::race, Reason::sameValue) ? std::max(writersOfACell, 1.0) : 1;
     const double enough = kTooFewThreads * total.mostLoads;
     return total.loads() / repeats > enough &&
-           (2 * inputCells(trial) > enough || 2 * loadsNeeded(trial) > enough);
+           (2 * trial.inputCells() > enough || 2 * loadsNeeded(trial) > enough);
 }
 
 bool standInsGetTheInputs(const Trial& trial) {
@@ -63,7 +57,7 @@ std::optional<Mistake> workOnTheHost(const Trial& trial, const Runner& runner) {
         };
         if (probe.returned() && std::ranges::all_of(probe.matrices, isRight)) return std::nullopt;
     } else if (trial.exercise->runs == Runs::ThroughDevice) {
-        if (trial.traffic().loads() >= inputCells(trial)) return std::nullopt;  // its own kernels
+        if (trial.traffic().loads() >= trial.inputCells()) return std::nullopt;  // its own kernels
         runner.run(probe, Manner::IdleStandIns);
         if (!hasARightResult(probe) && !lacksACall(trial) && standInsGetTheInputs(probe))
             return std::nullopt;

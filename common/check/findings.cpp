@@ -107,8 +107,10 @@ std::optional<Suspect> suspectInContext(const Finding& finding, const Trial& tri
     if (finding.reason == Reason::accumulateIntoUnwritten &&
         std::ranges::any_of(trial.matrices, &Matrix::isBlank))
         return Suspect{Stage::filling, mistakeWith("unfilled-buffer", Reason::neverWritten)};
-    // A wrong stride too can overrun only at the grid's edge, but it leaves cells out.
-    if (finding.reason == Reason::surplusThreads && std::ranges::any_of(trial.matrices, hasGaps))
+    // A wrong stride can overrun only at the grid's edge too, and so can a loop over everything.
+    if (finding.reason == Reason::surplusThreads &&
+        (std::ranges::any_of(trial.matrices, hasGaps) ||
+         (!trial.isSingleCell() && trial.traffic().mostLoads >= trial.inputCells())))
         return Suspect{Stage::threads};
     // An exercise's cases are small, so it makes no difference which limit stopped it.
     if (finding.kind == Kind::timeout)

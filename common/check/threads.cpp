@@ -105,10 +105,6 @@ Suspects suspectsInWriters(const Sample& sample, const Forms& forms) {
                              sample.trial().matrices[sample.result()].name)},
              true});
     if (!sample.flow().trace().hasAllWrites) return suspects;
-    // The fault of such a thread is in its loops, and no guard would mend it.
-    if (sample.writers().oneWritesMost() && sample.writers().threads > 1 &&
-        sample.writers().outside > 0 && !sample.trial().isSingleCell())
-        suspects.push_back({Stage::index});
     if (!sample.writers().oneWritesMost() &&
         (hasNoGuard(sample.writers()) || hasSurplusWriters(sample, forms)))
         suspects.push_back(

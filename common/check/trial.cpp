@@ -66,6 +66,12 @@ Matrix& Trial::matrix(std::string_view name) {
     throw DefinitionError(fmt::format("its model has no array `{}`", name));
 }
 
+double Trial::inputCells() const {
+    double cells = 0;
+    for (const Matrix& matrix : matrices) cells += static_cast<double>(matrix.initial.size());
+    return cells;
+}
+
 std::size_t Trial::resultCells() const {
     std::size_t cells = 0;
     for (const Matrix& matrix : matrices) cells += matrix.isResult() ? matrix.size() : 0;

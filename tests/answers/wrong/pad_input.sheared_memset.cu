@@ -1,6 +1,6 @@
 // The output is written with the input width as its row stride.
 // The memset is sized in elements.
-// Named: size-in-elements, sheared
+// Named: sheared
 #include "exercises.hpp"
 
 __global__ void pad(const float* in, float* out, int total, int h, int w, int p) {
