@@ -115,6 +115,13 @@ void rewriteKernel(Tokens& tokens, std::size_t keyword, const std::string& mode)
     tokens.insertAfter(end, "); }");
 }
 
+void keepLocalsToTheEnd(Tokens& tokens, const Outline& outline) {
+    for (const Function& function : outline.functions()) {
+        if (function.space == Space::kernel && function.isDefinition())
+            tokens.insertBefore(tokens.partner(function.body.begin), " asm(\"nop\"); ");
+    }
+}
+
 // add<<<grid, block>>>(sum, n)   becomes   (configureLaunch(file, line, grid, block), add(sum, n))
 void rewriteLaunch(Tokens& tokens, std::size_t open) {
     std::size_t close = open + 3;

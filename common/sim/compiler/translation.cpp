@@ -9,6 +9,7 @@
 #include "arch.hpp"
 #include "explain.hpp"
 #include "features.hpp"
+#include "kernels.hpp"
 #include "rewrite.hpp"
 #include "source_rules.hpp"
 #include "space_rules.hpp"
@@ -157,6 +158,8 @@ private:
             fillUnsetVariables(tokens, outline);
         }
         if (isCuda && options_.steps) noteSteps(tokens, outline);
+        if (isCuda && std::ranges::count(options_.forCompiler, "-g") > 0)
+            keepLocalsToTheEnd(tokens, outline);
         writeFile(unit_, tokens.edited() + redirections(isChecked_));
 
         // The rules need unoptimised assembly, which is on the way to a checked object anyway.
