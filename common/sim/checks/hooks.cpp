@@ -7,6 +7,7 @@
 #include "checks/kernel_checker.hpp"
 #include "checks/launch_checker.hpp"
 #include "checks/report.hpp"
+#include "runtime/debugger.hpp"
 #include "runtime/modules.hpp"
 #include "runtime/wording.hpp"
 
@@ -143,6 +144,8 @@ void __tsan_init() {
     if (!sim::the<sim::Settings>().traceFile.empty()) sim::tracer = &sim::the<sim::Tracer>();
     sim::checking = true;
     sim::startWatchdog();
+    const std::string& debug = sim::the<sim::Settings>().debug;
+    if (!debug.empty()) sim::debugger = new sim::Debugger(debug);
 }
 
 SIM_HOOKS(1)

@@ -71,6 +71,8 @@ void checkHostAccess(const Access& access) {
     if (buffer != nullptr && isTraced(*buffer)) tracer->hostAccess(*buffer, access);
     if (buffer != nullptr && !checkHostBuffer(*buffer, access)) return;
     if (access.isWrite) {
+        if (debugger != nullptr && buffer != nullptr && buffer->fromHarness)
+            debugger->write(*buffer, access.address);
         hostAccumulation.noteWrite(access);
     } else if (access.isScalar && access.bytes >= 4 && isUnwritten(wordAt(access.address))) {
         checkHostValue(buffer, access);

@@ -6,6 +6,7 @@
 #include "checks/tracer.hpp"
 #include "runtime/arena.hpp"
 #include "runtime/copies.hpp"
+#include "runtime/debugger.hpp"
 #include "runtime/timeline.hpp"
 
 namespace sim {
@@ -26,6 +27,7 @@ inline bool isTraced(const Buffer& buffer) { return tracer != nullptr && buffer.
         if (!buffer->hostCanUse() || buffer->freed) return false;
         if (buffer->deviceCanUse() && !the<Timeline>().isIdle()) return false;
         if (!buffer->holds(access.address, access.bytes) || isTraced(*buffer)) return false;
+        if (access.isWrite && debugger != nullptr && buffer->fromHarness) return false;
         if (buffer->deviceCanUse() && !access.isWrite) hostSight.look(access.address, access.bytes);
     }
     if (access.isWrite) return !hostAccumulation.watches(access.address);

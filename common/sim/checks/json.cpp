@@ -42,6 +42,7 @@ Json toJson(const Finding& finding) {
     object["reason"] = idOf(finding.reason);
     object["count"] = finding.count;
     if (!finding.kernel.empty()) object["kernel"] = finding.kernel;
+    if (finding.moment != 0) object["moment"] = finding.moment;
     if (finding.launch) object["launch"] = *finding.launch;
     if (finding.place) addPlace(object, *finding.place);
     if (finding.access) object["access"] = idOf(*finding.access);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runtime/allocation.hpp"
+#include "runtime/debugger.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/modules.hpp"
 
@@ -99,12 +100,14 @@ void KernelChecker::enterThread(unsigned thread, std::span<const std::byte> stac
     loadsAtEntry_ = loadsSoFar();
     if (profiler_ != nullptr) profiler_->enterThread(thread);
     if (tracer != nullptr) tracer->enterThread(thread);
+    if (debugger != nullptr) debugger->enterThread(thread);
     if (spendWork()) enforceLimits();
 }
 
 void KernelChecker::leaveThread(bool finished) {
     if (tracer != nullptr) tracer->leaveThread();
     judgeLastStore();
+    if (debugger != nullptr) debugger->leaveThread(finished);
     loadsOfThreads_[thread_] += loadsSoFar() - loadsAtEntry_;
     if (!finished) return;
     traffic.mostLoads = std::max(traffic.mostLoads, std::exchange(loadsOfThreads_[thread_], 0));
@@ -218,6 +221,7 @@ void KernelChecker::endAtomic() {
 }
 
 void KernelChecker::admitWrite(Buffer& buffer, const Access& access) {
+    if (debugger != nullptr) debugger->write(buffer, access.address);
     if (buffer.space == Space::constant) {
         const SimulatorScope scope;
         reportWriteToConstant(buffer, access);

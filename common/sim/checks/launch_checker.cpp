@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "checks/stream_races.hpp"
+#include "runtime/debugger.hpp"
 #include "runtime/timeline.hpp"
 #include "runtime/wording.hpp"
 
@@ -93,6 +94,7 @@ void LaunchChecker::run(Grid& grid) {
     const Launch& launch = grid.launch;
     meetArguments(launch);
     checker_.startLaunch(grid);
+    if (debugger != nullptr) debugger->startLaunch(launch);
     the<Timeline>().latest().code = reinterpret_cast<const void*>(launch.kernel.runThread);
 
     const std::uint64_t start = workDoneSoFar();
@@ -102,6 +104,7 @@ void LaunchChecker::run(Grid& grid) {
         grid.runInOrder(&checker_);
     }
 
+    if (debugger != nullptr) debugger->finishLaunch();
     forgetArguments(launch);
     the<Launches>().indexRemark = checker_.indexUse.remark();
     if (tracer != nullptr) tracer->finishLaunch(checker_.indexUse);
@@ -131,7 +134,7 @@ std::vector<Buffer*> LaunchChecker::outputs() const {
 // A profile or a trace cannot be undone, and later work in another stream may race with any read.
 bool LaunchChecker::isWorthBetting(const Grid& grid, std::uint64_t work) const {
     if (grid.launch.kernel.mode == cuda_sim::Mode::profiled || tracer != nullptr) return false;
-    if (grid.launch.isCooperative) return false;
+    if (grid.launch.isCooperative || debugger != nullptr) return false;
     if (!the<Timeline>().hasOneStream() || grid.size() < 2 * grid.started()) return false;
     std::uint64_t bytes = 0;
     for (const Buffer* buffer : outputs()) bytes += buffer->bytes;

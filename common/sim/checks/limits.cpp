@@ -15,6 +15,7 @@
 #include "checks/kernel_checker.hpp"
 #include "checks/report.hpp"
 #include "runtime/copies.hpp"
+#include "runtime/debugger.hpp"
 #include "runtime/grid.hpp"
 #include "runtime/wording.hpp"
 
@@ -107,6 +108,17 @@ Verdict judgeNow() {
     return exceedsMemoryLimit(0) ? kTooMuchMemory : kCarryOn;
 }
 
+// Only in the user's code, since gdb is to show a line of it.
+void pauseIfStuck(Running interrupted) {
+    if (interrupted == Running::simulator) return;
+    const Verdict now = judgeNow();
+    if (now == kTooMuchMemory) stopFor(now);
+    if (now == kCarryOn) return;
+    the<Settings>().timeLimit = 0;
+    noteProgress();
+    Debugger::pause(Debugger::Event::stuck);
+}
+
 // The end of a slice is a safer place to stop than a signal handler, so it gets a chance first: one
 // tick in the user's code, and several in ours.
 void onTick(int /*signal*/) {
@@ -117,6 +129,7 @@ void onTick(int /*signal*/) {
         return;
     }
     const SimulatorScope scope;
+    if (debugger != nullptr && debugger->isUnderGdb()) return pauseIfStuck(scope.caller());
     verdict = judgeNow();
     if (verdict != kCarryOn) workLeftInSlice = 0;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "runtime/debugger.hpp"
 #include "runtime/grid.hpp"
 #include "runtime/wording.hpp"
 
@@ -20,9 +21,9 @@ void merge(Finding& kept, const Finding& repeated) {
     ++kept.count;
     // A bad index into a shared array is seen twice: the second time, with the array's name.
     if (kept.reason == Reason::arrayIndex && !repeated.buffer.empty()) {
-        const std::uint64_t count = kept.count;
-        kept = repeated;
-        kept.count = count;
+        const Finding first = std::exchange(kept, repeated);
+        kept.count = first.count;
+        kept.moment = first.moment;
     }
     if (repeated.buffer.empty() || repeated.buffer == kept.buffer) return;
     if (std::ranges::count(kept.alsoBuffers, repeated.buffer) == 0) {
@@ -62,6 +63,7 @@ Finding* report(Finding finding, const Buffer* subject) {
             return &known;
         }
     }
+    if (debugger != nullptr) finding.moment = debugger->passMoment();
     return &the<Findings>().emplace_back(std::move(finding));
 }
 

@@ -52,6 +52,7 @@ struct Finding {
 
     std::uint64_t count = 1;
     bool withdrawn = false;
+    std::int64_t moment = 0;  // for a debugger: see debugger.hpp
 
     void setBuffer(const Buffer& subject);
     void explain(Reason why, std::string finer = "") {

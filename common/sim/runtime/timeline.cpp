@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "runtime/context.hpp"
+#include "runtime/debugger.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/findings.hpp"
 
@@ -183,7 +184,7 @@ void Timeline::freeze(double launchMs, double warmUpMs) {
 
 void Timeline::print(const std::string& text) {
     output_ += text;
-    if (output_.size() > kOutputBufferBytes) flushOutput();
+    if (output_.size() > kOutputBufferBytes || debugger != nullptr) flushOutput();
 }
 
 void Timeline::flushOutput() {
