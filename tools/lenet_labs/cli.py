@@ -21,6 +21,7 @@ GROUPS = {
         "list": "show the exercises and your progress",
         "check": "check an exercise or a lab, and say what is wrong",
         "watch": "check at each save",
+        "debug": "open gdb in the thread that goes wrong",
         "hint": "give one more hint",
         "reset": "restore an exercise's stub, keeping a copy",
         "submit": "pack the exercises and the report into a zip",
@@ -42,7 +43,7 @@ GROUPS = {
 }
 COMMANDS = [name for group in GROUPS.values() for name in group]
 NOT_IN_A_WORKSPACE = ("start", "bench", "gradescope")
-ABOUT_A_WORKSPACE = ("build", "check", "hint", "list", "reset", "run", "submit", "watch")
+ABOUT_A_WORKSPACE = ("build", "check", "debug", "hint", "list", "reset", "run", "submit", "watch")
 
 
 def module_name(command: str) -> str:

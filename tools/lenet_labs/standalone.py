@@ -33,7 +33,7 @@ def _positive(text: str) -> float:
     return float(text)
 
 
-def _coordinates(text: str) -> list[int]:
+def coordinates(text: str) -> list[int]:
     if not re.fullmatch(r"\d{1,9}(,\d{1,9}){0,2}", text):
         raise argparse.ArgumentTypeError(f"`{text}` is not X, X,Y or X,Y,Z")
     return [*map(int, text.split(",")), 0, 0][:3]
@@ -56,7 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name in ("block", "thread"):
         add(
             f"--{name}",
-            type=_coordinates,
+            type=coordinates,
             default=[0, 0, 0],
             metavar="X,Y,Z",
             help=f"the {name} whose cells `plot` draws from the JSON file (default: the first)",

@@ -44,8 +44,14 @@ parse_arguments = standalone.parse_arguments
 def built(args: argparse.Namespace, mode: str, flags: Sequence[str] = ()) -> Iterator[Subject]:
     """`mode` and `flags` are simcc's."""
     with tempfile.TemporaryDirectory(prefix="lenet-look-") as folder:
-        is_program = any(Path(target).suffix for target in args.targets)
+        is_program = any(map(_is_program, map(Path, args.targets)))
         yield (_program if is_program else _exercise)(args, mode, flags, Path(folder))
+
+
+def _is_program(target: Path) -> bool:
+    """An editor knows an exercise by its file."""
+    own_files = (exercise.path.resolve() for exercise in catalogue.exercises())
+    return bool(target.suffix) and target.resolve() not in own_files
 
 
 def _program(args: argparse.Namespace, mode: str, flags: Sequence[str], scratch: Path) -> Subject:
@@ -83,6 +89,8 @@ def _exercise(args: argparse.Namespace, mode: str, flags: Sequence[str], scratch
 
     compiled = scratch / "answer.so"
     compiler = Compiler(toolchain.sim.kit, mode, flags)
+    if "-g" in flags:  # the precompiled header does not describe its types to a debugger
+        compiler.precompiled = None
     if errors := compiler.compile(exercise, answers.on_disk(exercise, source), compiled):
         raise DoesNotBuildError(errors[0].message)
     command = [str(toolchain.runner(lab)), str(compiled), str(stem)]

@@ -1,0 +1,1 @@
+"""What runs inside gdb, on gdb's own Python."""
