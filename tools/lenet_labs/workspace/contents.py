@@ -30,7 +30,7 @@ SHOWN = (
     *(f"common/reference/{name}.hpp" for name in ("matrix", "layers", "learning", "shapes")),
     *(
         f"docs/{name}.md"
-        for name in ("checks", "formats", "install", "labs", "simulator", "students")
+        for name in ("checks", "debug", "formats", "install", "labs", "simulator", "students")
     ),
     "examples/hello.cu",
     "examples/missing_guard.cu",
@@ -138,6 +138,7 @@ def generate(labs: Sequence[Lab] = ()) -> dict[str, bytes]:
         "REPORT.md": (paths.ROOT / REPORT).read_bytes(),
         ".gitignore": (TEMPLATE / "gitignore").read_bytes(),
         ".gitattributes": (TEMPLATE / "gitattributes").read_bytes(),
+        **{f".{name}": text for name, text in _read(TEMPLATE, ["vscode/*.json"]).items()},
         paths.KIT_ARCHIVE: _kit_archive(),
     }
 
