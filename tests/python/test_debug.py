@@ -304,7 +304,7 @@ def test_the_errors_of_a_check_link_to_their_lines(run, workspace):
     file = conv2d_in(workspace, "float sum = 0;", "float sum = zero;")
     assert problems(run, workspace, "Check", file) == {(file, 22, "error")}
     file = conv2d_in(workspace, "col + j]", "col + j + 1]")
-    assert problems(run, workspace, "Check", file) == {(file, 25, "error")}
+    assert problems(run, workspace, "Check", file) == {(file, 25, "error"), (file, 26, "error")}
 
 
 def test_the_errors_of_a_run_link_to_their_lines(run, workspace):
