@@ -54,7 +54,9 @@ private:
     // once it is known that the code follows its sizes.
     std::pair<std::optional<Mistake>, Trials> weighSizes() {
         const Trials ownOnly = own_.passed() ? Trials() : Trials{&own_};
-        Works works = [&](const Trial& trial) { return isAccountedFor(trial); };
+        Works works = [&](const Trial& trial) {
+            return isAccountedFor(trial) || lacksOnlyAGuard(trial);
+        };
         if (!works(own_)) {
             const std::set<std::pair<int, int>> rightAtOwnSize = rightParts(own_);
             if (rightAtOwnSize.empty())
@@ -96,6 +98,17 @@ private:
                    (finding.kind == Kind::race && overlaps) ||
                    own_.found(finding.kind, finding.reason);
         });
+    }
+
+    // Surplus threads spoil other cells at each size, so there the values cannot tell.
+    bool lacksOnlyAGuard(const Trial& trial) const {
+        return isSound(trial) && trial.found(Kind::outOfBounds) && isAccountedFor(own_) &&
+               std::ranges::all_of(results_, [&](int result) {
+                   const Sample& sample = inquiry_.sampleOf(trial, result);
+                   return !sample.isEmpty() && sample.writers().outside > 0 &&
+                          !sample.writers().leaveGaps() &&
+                          sample.compare(explained_.formsFor(result)).isWhole;
+               });
     }
 
     // Each result with each input that is read rightly for it, and with -1 if it is all written.

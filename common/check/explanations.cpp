@@ -55,9 +55,10 @@ std::optional<Explanation> Explanations::fromValues(int result) const {
     if (guarded.size() < sound_.size() && guarded.size() > 1)
         if (auto found = search(guarded, result)) return found;
 
-    // At a single size, many things could leave the same cells unwritten.
+    // At a single size, many things could cut the writing short at the same place.
     std::optional<Explanation> found = search(those({&own_}, isSound), result);
-    if (found && found->fit.explained == 0) found->forms.clear();
+    if (found && found->fit.explained == 0 && Region(own_.matrices[result]).isCutShort())
+        found->forms.clear();
     if (found) return found;
 
     // Rounding can swamp a mistake at large sizes.

@@ -103,7 +103,7 @@ std::optional<Suspect> suspectInValues(const Trials& wrong, int index) {
         });
     };
 
-    // Wrong cells can give zeros, but neither these whole numbers nor one factor throughout.
+    // Wrong cells can give zeros, but not these whole numbers. Only a race can give a factor.
     const auto suspect = [](const char* id, const std::string& message, bool isProven) {
         return Suspect{Stage::values, Mistake{id, message}, isProven};
     };
@@ -128,7 +128,7 @@ std::optional<Suspect> suspectInValues(const Trials& wrong, int index) {
                                    first.name),
                        !everyValue([](float value) { return value == 0 || value == 1; }));
     if (const std::optional<Mistake> mistake = constantFactor(trials, index))
-        return Suspect{Stage::values, mistake, true};
+        return Suspect{Stage::values, mistake, !trials.front()->found(Kind::race)};
     if (always(carriesOver))
         return suspect(
             "sum-not-reset",

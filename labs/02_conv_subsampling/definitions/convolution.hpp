@@ -19,12 +19,16 @@ inline void convModel(Model& m) {
     KnownMistake summed{"filters-summed",
                         "All filters are summed into one map. Each filter makes a map of its own."};
     const bool intoFirstMap = m.makes(summed), intoEveryMap = m.makes(summed);
+    const bool carried = m.makes("sum-not-reset",
+                                 "The sum is not set back to 0 for each filter, so each map also "
+                                 "holds all the maps before it.");
     const Window window(m, s);
     const Sum fresh(m);
 
     m.fill(output, [&](int map, int row, int col) -> std::optional<double> {
         if (intoFirstMap && map > 0) return std::nullopt;
-        const Loop filters = intoFirstMap || intoEveryMap ? Loop{0, count} : Loop{map, map + 1};
+        const Loop filters =
+            intoFirstMap || intoEveryMap ? Loop{0, count} : Loop{carried ? 0 : map, map + 1};
         Sum sum = fresh;
         for (int filter = filters.first; filter < filters.end; ++filter)
             window.walk(row, col, [&](int y, int x, int i, int j) {
