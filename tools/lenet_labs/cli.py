@@ -21,6 +21,7 @@ GROUPS = {
         "list": "show the exercises and your progress",
         "check": "check an exercise or a lab, and say what is wrong",
         "watch": "check at each save",
+        "view": "show what each thread reads and writes, on a page to explore",
         "debug": "open gdb in the thread that goes wrong",
         "hint": "give one more hint",
         "reset": "restore an exercise's stub, keeping a copy",
@@ -43,7 +44,7 @@ GROUPS = {
 }
 COMMANDS = [name for group in GROUPS.values() for name in group]
 NOT_IN_A_WORKSPACE = ("start", "bench", "gradescope")
-ABOUT_A_WORKSPACE = ("build", "check", "debug", "hint", "list", "reset", "run", "submit", "watch")
+ABOUT_A_WORKSPACE = (*GROUPS["Doing the labs"], "build", "run")
 
 
 def module_name(command: str) -> str:

@@ -14,6 +14,7 @@ from lenet_labs.workspace import stubs
 
 TEMPLATE = Path(__file__).parent / "template"
 REPORT = "handouts/REPORT.md"
+MANUAL = ("checks", "debug", "formats", "install", "labs", "simulator", "students", "view")
 
 # What every workspace shows, as patterns under the course's root.
 SHOWN = (
@@ -30,7 +31,7 @@ SHOWN = (
     *(f"common/reference/{name}.hpp" for name in ("matrix", "layers", "learning", "shapes")),
     *(
         f"docs/{name}.md"
-        for name in ("checks", "debug", "formats", "install", "labs", "simulator", "students")
+        for name in MANUAL
     ),
     "examples/hello.cu",
     "examples/missing_guard.cu",
@@ -53,7 +54,7 @@ KIT_SOURCES = (
     ),
 )
 NOT_IN_THE_KIT = re.compile(r"/fused/|/exercises/(?!exercises\.hpp$)")
-COMMANDS = ("**/*.py", "**/*.css", "**/*.html", "*/*.hpp", "grading/autograder/*")
+COMMANDS = ("**/*.py", "**/*.css", "**/*.html", "**/*.js", "*/*.hpp", "grading/autograder/*")
 
 
 def _read(root: Path, patterns: Iterable[str]) -> dict[str, bytes]:

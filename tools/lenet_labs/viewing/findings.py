@@ -1,0 +1,119 @@
+"""What the page has to say about a run, the gravest first. page/types.d.ts names the fields."""
+
+import signal
+from pathlib import Path
+
+from lenet_labs.checking.finding import Finding
+from lenet_labs.checking.verdict import UNWRITTEN, Matrix, Verdict
+from lenet_labs.viewing.recording import first_wrong_cell
+from lenet_labs.viewing.running import Run
+from lenet_labs.viewing.sources import Sources
+from lenet_labs.viewing.trace import Record
+
+MOST_FINDINGS = 20
+MOST_MISTAKES = 3
+
+
+def describe(run: Run, verdict: Verdict | None, sources: Sources) -> list[Record]:
+    seen = [_of_simulator(entry, sources) for entry in run.findings]
+    errors = [finding for finding in seen if finding["severity"] == "error"]
+    warnings = [finding for finding in seen if finding["severity"] != "error"]
+    if verdict:
+        errors += _wrong_cell(verdict, sources)
+        errors += _seen_elsewhere(verdict, run, sources)
+        warnings += [_plain("warning", each.message) for each in verdict.warnings]
+        if verdict.status == "fail":
+            errors = errors or [_plain("error", "The check fails", " ".join(verdict.evidence))]
+            _name_mistakes(errors[0], verdict)
+    elif run.status != 0 and not errors:
+        errors.append(_plain("error", _ending(run.status), "The simulator saw no fault."))
+    return [*errors, *warnings][:MOST_FINDINGS]
+
+
+def _plain(severity: str, summary: str, details: str = "") -> Record:
+    return {
+        "kind": "",
+        "severity": severity,
+        "summary": summary[:1].upper() + summary[1:],
+        "details": details,
+        "advice": "",
+        "buffer": "",
+        "cell": None,
+        "launch": None,
+        "sides": [],
+    }
+
+
+def _side(entry: Record, sources: Sources) -> Record:
+    return {
+        **sources.place(entry),
+        "access": entry.get("access", ""),
+        "block": entry.get("block"),
+        "thread": entry.get("thread"),
+    }
+
+
+def _of_simulator(entry: Record, sources: Sources) -> Record:
+    finding = Finding.parse(entry, Path())
+    return {
+        **_plain(finding.severity, finding.summary, " ".join(finding.circumstances)),
+        "kind": finding.kind,
+        "advice": finding.advice,
+        "buffer": entry.get("buffer", ""),
+        "cell": entry.get("index") if "buffer" in entry else None,
+        "launch": entry.get("launch"),
+        "sides": [_side(side, sources) for side in (entry, entry.get("other")) if side],
+    }
+
+
+def _seen_elsewhere(verdict: Verdict, run: Run, sources: Sources) -> list[Record]:
+    """The check's errors that this run does not have, and so has no thread to show for."""
+    here = {(entry["kind"], entry["line"]) for entry in run.findings}
+    return [
+        {
+            **_plain("error", finding.summary, finding.details(verdict.case, with_advice=False)),
+            "advice": finding.advice,
+            "sides": [_side({"file": str(finding.file), "line": finding.line}, sources)],
+        }
+        for finding in verdict.findings
+        if finding.severity == "error" and (finding.kind, finding.line) not in here
+    ]
+
+
+def _wrong_cell(verdict: Verdict, sources: Sources) -> list[Record]:
+    if not (wrong := first_wrong_cell(verdict)):
+        return []
+    matrix, cell = wrong
+    if fact := verdict.fact:
+        finding = _plain("error", fact.summary, " ".join([*fact.details, *verdict.evidence]))
+        finding["sides"] = [_side({"file": fact.file, "line": fact.line}, sources)]
+    else:
+        finding = _plain("error", _compare(matrix, cell), " ".join(verdict.evidence))
+    return [{**finding, "kind": "wrong-value", "buffer": matrix.name, "cell": cell}]
+
+
+def _compare(matrix: Matrix, cell: int) -> str:
+    indices, rest = "", cell
+    for extent in reversed(matrix.shape):
+        rest, index = divmod(rest, extent)
+        indices = f"[{index}]{indices}"
+    obtained = matrix.obtained[cell] if matrix.obtained else None
+    expected = matrix.expected[cell] if matrix.expected else None
+    if matrix.marks[cell] == UNWRITTEN:
+        state = "is never written"
+    else:
+        state = "is not a finite number" if obtained is None else f"is {obtained:.6g}"
+    aim = ", which is wrong" if expected is None else f", and should be {expected:.6g}"
+    return f"`{matrix.name}{indices}` {state}{aim}"
+
+
+def _name_mistakes(finding: Record, verdict: Verdict) -> None:
+    """A mistake explains more than a finding's own advice, so it takes that place."""
+    if messages := [mistake.message for mistake in verdict.mistakes[:MOST_MISTAKES]]:
+        finding["advice"] = "Likely mistake: " + " Also: ".join(messages)
+
+
+def _ending(status: int) -> str:
+    if status < 0:
+        return f"The program was stopped ({signal.strsignal(-status)})"
+    return f"The program ended with status {status}"

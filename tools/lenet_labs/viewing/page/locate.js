@@ -1,0 +1,93 @@
+// Finds the threads, the events and the cell that a finding speaks of.
+
+/** @typedef {{ spots: (Spot | null)[], cell: Cell | null }} Site A spot for each side. */
+
+/** @param {Trace} trace @param {Finding} finding @returns {Site} */
+function locate(trace, finding) {
+  if (finding.kind === "wrong-value") return locateWriter(trace, finding);
+  const choices = finding.sides.map(side => candidates(trace, finding, side));
+  const events = finding.kind === "race" && choices.length === 2 ?
+    racingPair(trace, choices[0], choices[1]) : choices.map(each => each[0]);
+  const spots = finding.sides.map((side, index) =>
+    (events[index] === undefined ? lastSpot(trace, finding, side) : trace.spotOf(events[index])));
+  const access = events.find(event => event !== undefined && trace.isAccess(event));
+  const hasCell = access !== undefined && finding.cell !== null;
+  return { spots, cell: hasCell ? trace.cellOf(access) : null };
+}
+
+/** @param {Trace} trace @param {Finding} finding @returns {Site} */
+function locateWriter(trace, finding) {
+  const buffer = trace.content.buffers.findIndex(b => b.marks && b.name === finding.buffer);
+  const cell = { buffer, index: finding.cell || 0 };
+  const write = lastWrite(trace, cell);
+  return { spots: [write === undefined ? null : trace.spotOf(write)], cell };
+}
+
+/** @param {Trace} trace @param {Cell} cell Of global memory. */
+function lastWrite(trace, cell) {
+  for (let event = trace.deed.length - 1; event >= 0; --event) {
+    if (trace.touches(event, cell) && trace.writes(event)) return event;
+  }
+  return undefined;
+}
+
+/** @param {Trace} trace @param {number} launch @param {Side} side @returns {Thread | null} */
+function threadOf(trace, launch, { block, thread }) {
+  if (launch < 0) return null;
+  const { kind, grid, block: sizes } = trace.content.launches[launch];
+  if (kind === "host") return block ? null : { launch, block: 0, thread: 0 };
+  if (!block || !thread) return null;
+  return { launch, block: numberOf(block, grid), thread: numberOf(thread, sizes) };
+}
+
+/**
+ * The events that fit a side, looked for in the finding's launch first. The other side of a race
+ * can be in another launch, which is not named.
+ * @param {Trace} trace @param {Finding} finding @param {Side} side
+ */
+function candidates(trace, finding, side) {
+  const { launches } = trace.content;
+  const own = launches.findIndex(launch => launch.number === finding.launch);
+  const others = finding.kind && finding.cell !== null ? [...launches.keys()].reverse() : [];
+  for (const launch of [own, ...others]) {
+    const thread = threadOf(trace, launch, side);
+    const events = thread ? trace.ofThread(thread).filter(e => fits(trace, finding, side, e)) : [];
+    const named = events.filter(event => trace.isAccess(event) &&
+      [trace.bufferOf(event).name, trace.nameOf(trace.subject[event], launch)]
+        .includes(finding.buffer));
+    if (events.length > 0) return named.length > 0 ? named : events;
+  }
+  return [];
+}
+
+/** @param {Trace} trace @param {Finding} finding @param {Side} side @param {EventId} event */
+function fits(trace, finding, side, event) {
+  if (!isSameLine(side, trace.lineOf(event))) return false;
+  if (finding.cell === null) return finding.kind === "barrier-divergence";
+  if (!trace.isAccess(event) || trace.cell[event] !== (finding.cell | 0)) return false;
+  return side.access === "write" ? trace.writes(event) : trace.reads(event);
+}
+
+/**
+ * In a loop each side comes up many times. Those that race have no barrier between them.
+ * @param {Trace} trace @param {EventId[]} ones @param {EventId[]} others
+ */
+function racingPair(trace, ones, others) {
+  const byInterval = groupBy(others, event => trace.interval[event]);
+  for (const one of ones) {
+    const [other] = byInterval.get(trace.interval[one]) || [];
+    if (other !== undefined) return [one, other];
+  }
+  return [ones[0], others[0]];
+}
+
+/**
+ * For a fault that left no event, such as a crash: the thread's first time on that line, if any.
+ * @param {Trace} trace @param {Finding} finding @param {Side} side @returns {Spot | null}
+ */
+function lastSpot(trace, finding, side) {
+  const launch = trace.content.launches.findIndex(each => each.number === finding.launch);
+  const thread = threadOf(trace, launch, side);
+  if (!thread || finding.kind === "crash") return thread;
+  return { ...thread, event: trace.ofThread(thread).find(e => isSameLine(side, trace.lineOf(e))) };
+}
