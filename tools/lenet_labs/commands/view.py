@@ -1,6 +1,6 @@
 """Writes a page that shows what each thread read and wrote, and opens it in your browser.
 
-An exercise is shown on its failing case, or on a small one. A program's own arguments go after `--`.
+An exercise is shown on its failing case, or on a small one. A program's arguments go after `--`.
 """
 
 import argparse
@@ -91,4 +91,6 @@ def _sources(shown: Subject, args: argparse.Namespace) -> Sources:
 def _protect(page: Path, sources: list[Path]) -> None:
     target = page.resolve()
     if target.suffix in SOURCE_SUFFIXES or any(target == path.resolve() for path in sources):
-        raise UserError(f"{page}: that is a source file's name; give the page one such as page.html")
+        raise UserError(
+            f"{page}: that is a source file's name; give the page one such as page.html"
+        )

@@ -12,7 +12,6 @@ from lenet_labs import files
 from lenet_labs.viewing.trace import Record, Trace
 
 PARTS = Path(__file__).parent / "page"
-COMPRESSION = 4  # higher levels take three times as long, and save a tenth
 
 
 def render(content: Record, trace: Trace, live: Record | None = None) -> str:
@@ -31,7 +30,7 @@ def render(content: Record, trace: Trace, live: Record | None = None) -> str:
 
 
 def _packed(data: bytes) -> str:
-    return _base64(zlib.compress(data, COMPRESSION))
+    return _base64(zlib.compress(data))
 
 
 def _base64(data: bytes) -> str:

@@ -34,7 +34,7 @@ def _plain(severity: str, summary: str, details: str = "") -> Record:
     return {
         "kind": "",
         "severity": severity,
-        "summary": summary[:1].upper() + summary[1:],
+        "summary": summary,
         "details": details,
         "advice": "",
         "buffer": "",
@@ -42,6 +42,13 @@ def _plain(severity: str, summary: str, details: str = "") -> Record:
         "launch": None,
         "sides": [],
     }
+
+
+def _headline(finding: Finding) -> str:
+    """With a capital, unless it starts with a name such as cudaMemcpy."""
+    word, space, rest = finding.summary.partition(" ")
+    is_name = word == finding.json.get("kernel") or not (word.isalpha() and word.islower())
+    return finding.summary if is_name else word.capitalize() + space + rest
 
 
 def _side(entry: Record, sources: Sources) -> Record:
@@ -56,7 +63,7 @@ def _side(entry: Record, sources: Sources) -> Record:
 def _of_simulator(entry: Record, sources: Sources) -> Record:
     finding = Finding.parse(entry, Path())
     return {
-        **_plain(finding.severity, finding.summary, " ".join(finding.circumstances)),
+        **_plain(finding.severity, _headline(finding), " ".join(finding.circumstances)),
         "kind": finding.kind,
         "advice": finding.advice,
         "buffer": entry.get("buffer", ""),
@@ -71,7 +78,7 @@ def _seen_elsewhere(verdict: Verdict, run: Run, sources: Sources) -> list[Record
     here = {(entry["kind"], entry["line"]) for entry in run.findings}
     return [
         {
-            **_plain("error", finding.summary, finding.details(verdict.case, with_advice=False)),
+            **_plain("error", _headline(finding), finding.details(verdict.case, with_advice=False)),
             "advice": finding.advice,
             "sides": [_side({"file": str(finding.file), "line": finding.line}, sources)],
         }

@@ -50,13 +50,14 @@ def record(subject: Subject, choice: Choice) -> Run:
         *_block_of_first_wrong_cell(run.trace, subject.verdict),
     }
     welcome = _first_blocks(run.trace) if run.seconds < SLOW_SECONDS else set()
-    if needed | welcome <= run.trace.whole_blocks():
+    if needed | welcome <= run.trace.whole_blocks() or runner.was_interrupted:
         return run
 
     terminal.note("There is too much to record it all. Running again, for the blocks that matter.")
     run = runner.run(EVENTS_FOR_CHOSEN_BLOCKS, needed | welcome)
-    if not needed <= run.trace.whole_blocks() and not welcome <= needed:
-        run = runner.run(EVENTS_FOR_CHOSEN_BLOCKS, needed)  # the others took their room
+    were_crowded_out = welcome - needed and needed - run.trace.whole_blocks()
+    if were_crowded_out and not runner.was_interrupted:
+        run = runner.run(EVENTS_FOR_CHOSEN_BLOCKS, needed)
     return run
 
 
@@ -73,6 +74,8 @@ def first_wrong_cell(verdict: Verdict) -> tuple[Matrix, int] | None:
 def _blocks_of_first_finding(run: Run) -> list[Block]:
     launches = {launch["number"]: launch for launch in run.trace.launches}
     for finding in sorted(run.findings, key=lambda finding: finding["severity"] != "error"):
+        if finding["kind"] == "timeout":  # which a second run would wait for again
+            return []
         if "block" not in finding or finding.get("launch") not in launches:
             continue
         sides = [side for side in (finding, finding.get("other", {})) if "block" in side]

@@ -3,20 +3,22 @@
 import contextlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import IO
 
-from lenet_labs import files
+from lenet_labs import files, terminal
 from lenet_labs.subject import Subject
 from lenet_labs.viewing.trace import Block, Record, Trace
 
 MAX_OUTPUT = 100_000
 CHUNK = 1 << 16
+PATIENCE_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Runner:
         self._subject = subject
         self._input: list[bytes] = []  # what the first run was given
         self._has_run = False
+        self.was_interrupted = False
 
     def run(self, events: int, blocks: Collection[Block] = ()) -> Run:
         """Keeps at most so many `events`. With no `blocks`, the first ones are recorded whole."""
@@ -48,7 +51,8 @@ class Runner:
             "SIM_TRACE_BLOCKS": " ".join(f"{launch}:{number}" for launch, number in blocks),
         }
         start = time.monotonic()
-        status, output = self._execute({**os.environ, **subject.settings, **settings})
+        with contextlib.nullcontext() if subject.verdict else self._interruptible():
+            status, output = self._execute({**os.environ, **subject.settings, **settings})
         seconds = time.monotonic() - start
 
         if subject.printed and subject.printed.exists():
@@ -56,6 +60,23 @@ class Runner:
                 output = _head(printed)
         findings = files.read_json(report)["findings"] if report.exists() else []
         return Run(Trace.read(trace), findings, output.decode(errors="replace"), status, seconds)
+
+    @contextlib.contextmanager
+    def _interruptible(self) -> Iterator[None]:
+        """Ctrl-C reaches the program too, which then writes the trace that it has."""
+
+        def interrupt(*_: object) -> None:
+            self.was_interrupted = True
+
+        advice = "The program is still running. Ctrl-C stops it, and shows what it has done so far."
+        timer = threading.Timer(PATIENCE_SECONDS, terminal.note, [advice])
+        timer.start()
+        handler = signal.signal(signal.SIGINT, interrupt)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, handler)
+            timer.cancel()
 
     def _execute(self, environment: dict[str, str]) -> tuple[int, bytes]:
         listens = not (self._has_run or self._subject.verdict) and _can_read_input()

@@ -1,5 +1,6 @@
 """A run's trace, as the simulator writes it. <sim/trace.hpp> has the layout of an event."""
 
+import array
 import struct
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
@@ -14,8 +15,15 @@ EVENT = struct.Struct("<diIIHHHHHBB")
 HOST = 0xFFFF  # in the place of a launch
 READ, WRITE, ATOMIC = range(3)  # the deeds that are accesses
 
-# The type and the offset of each field that events are searched by.
-_COLUMNS = {"cell": ("i", 8), "thread": ("H", 20), "launch": ("H", 22)}
+# The type and the offset of each field that is read as a column.
+_COLUMNS = {
+    "value": ("Q", 0),  # its bits
+    "cell": ("i", 8),
+    "thread": ("H", 20),
+    "launch": ("H", 22),
+    "line": ("H", 24),
+}
+VALUE_BYTES = 8
 
 
 class Event(NamedTuple):
@@ -54,12 +62,15 @@ class Trace:
         events = path.with_name(f"{path.name}.events").read_bytes()
         return cls(lists["launches"], lists["buffers"], lists["lines"], lists["variables"], events)
 
-    def where(self, field: str, values: Container[int]) -> Iterator[Event]:
-        """Looks down one column, since a million events take too long to unpack."""
+    def column(self, field: str) -> list[int]:
         code, offset = _COLUMNS[field]
         width = struct.calcsize(code)
         numbers: memoryview = memoryview(self.events).cast(code)  # type: ignore[call-overload]
-        for place, value in enumerate(numbers[offset // width :: EVENT.size // width]):
+        return numbers[offset // width :: EVENT.size // width].tolist()
+
+    def where(self, field: str, values: Container[int]) -> Iterator[Event]:
+        """Looks down one column, since a million events take too long to unpack."""
+        for place, value in enumerate(self.column(field)):
             if value in values:
                 yield Event._make(EVENT.unpack_from(self.events, place * EVENT.size))
 
@@ -71,8 +82,16 @@ class Trace:
         }
 
     def by_columns(self) -> bytes:
-        """Every event's first byte, then every second byte, and so on, which compresses well."""
-        return b"".join(self.events[byte :: EVENT.size] for byte in range(EVENT.size))
+        """In an order that compresses well, since like follows like.
+
+        First come the values, those of one place in the code together. Then comes the next byte of
+        every event, then the one after that, and so on.
+        """
+        values = [array.array("Q") for _ in self.lines]
+        for line, value in zip(self.column("line"), self.column("value"), strict=True):
+            values[line].append(value)
+        rest = [self.events[byte :: EVENT.size] for byte in range(VALUE_BYTES, EVENT.size)]
+        return b"".join([*values, *rest])
 
 
 def is_stand_in(launch: Record) -> bool:

@@ -26,8 +26,7 @@ function drawBanner(reader) {
   /** @type {HTMLSelectElement} */ (part("launch")).selectedIndex = place.launch;
   part("banner").className = finding ? finding.severity : "calm";
   if (!finding) {
-    const summary = content.status ? "Every case passes. This is a small one." :
-      "The simulator found no fault.";
+    const summary = content.status ? "The check passes." : "The simulator found no fault.";
     fill(part("finding"), make("p", make("b", summary), " Choose a thread to see the cells that " +
       "it reads and writes, or a cell to see its threads. The arrow keys step through the code."));
     return;
@@ -52,11 +51,12 @@ function sideButtons(reader, finding) {
     const side = finding.sides[number];
     const name = make("span.flag", sides.length > 0 ? SIDE_NAMES[number] : "✕");
     const { line = 0 } = spot && spot.event !== undefined ? trace.lineOf(spot.event) : side || {};
-    const deed = `${side && side.access ? ` ${side.access}s` : ""}${line ? `, line ${line}` : ""}`;
-    if (!spot) return sides.length > 0 && make("p", name, ` the host${deed}`);
+    const where = line ? `, line ${line}` : "";
+    if (!spot) return sides.length > 0 && make("p", name, ` a ${side.access || "call"}${where}`);
+    const deed = site.isNear ? " writes nearest to it" : side && side.access && ` ${side.access}s`;
     const isHere = spot.launch === place.launch && spot.block === place.block &&
       spot.thread === place.thread;
     return button(`side ${number}`, () => reader.visit(spot, site.cell), isHere,
-      name, ` ${trace.nameOfThread(spot)}${deed}`);
+      name, ` ${trace.nameOfThread(spot)}`, deed, where);
   });
 }

@@ -1,7 +1,7 @@
 // A grid of squares to choose from: a buffer's cells, a block's threads or a grid's blocks.
 // One that is too large shows a window, which follows the chosen square.
 
-const AXIS_NAMES = ["planes", "rows", "columns"];
+const AXIS_NAMES = ["plane", "row", "column"];
 const SHADES = 5;  // as in style.css
 const RULER_SPACING = 20;  // pixels that a number on a ruler needs
 
@@ -80,7 +80,7 @@ class Board {
       const grey = shade === undefined ? "" : `shade-${Math.round(shade * (SHADES - 1))}`;
       const classes = ["square", grey, ...marks, ...this.edgesOf(index)].join(" ");
       if (element.className !== classes) element.className = classes;
-      if (flag) fill(element, make(`span.flag.side-${flag}`, flag));
+      if (flag) fill(element, make("span.flag", flag));
       else if (element.textContent !== text) element.textContent = text;
     }
   }
@@ -156,8 +156,9 @@ class Board {
     };
     const update = () => {
       input.valueAsNumber = axis.start;
-      const span = `${grouped(axis.start)}–${grouped(axis.start + axis.shown - 1)}`;
-      text.textContent = `${AXIS_NAMES[number]} ${span} of ${grouped(axis.count)}`;
+      const [first, last] = [axis.start, axis.start + axis.shown - 1].map(grouped);
+      const span = axis.shown > 1 ? `s ${first}–${last}` : ` ${first}`;
+      text.textContent = `${AXIS_NAMES[number]}${span} of ${grouped(axis.count)}`;
     };
     return { element, update };
   }

@@ -3,7 +3,7 @@
 const NUMBER_SQUARE = /** @type {[number, number]} */ ([37, 18]);
 const MOST_SQUARES = 2600;  // in one picture
 const MOST_ROWS_OUTSIDE = 4;
-const HEIGHT_OF_PLANES = 170;  // pixels; further planes are reached with a slider
+const HEIGHT_OF_PLANES = 175;  // pixels; further planes are reached with a slider
 
 class BufferCard {
   /**
@@ -50,14 +50,14 @@ class BufferCard {
       buffer.size <= 130 && buffer.shape[buffer.shape.length - 1] <= across;
     this.hasNumbers = wantsNumbers || fitsNumbers;
 
+    const isHuge = buffer.size > 4 * MOST_SQUARES;
     const square = this.hasNumbers ? NUMBER_SQUARE : /** @type {[number, number]} */ ([side, side]);
-    const mostColumns = Math.max(Math.min(Math.floor(share / square[0]), 64), 2);
+    const mostColumns = Math.max(Math.min(Math.floor(share / square[0]), isHuge ? 32 : 64), 2);
     const fold = Math.min(2 ** Math.floor(Math.log2(mostColumns)), WARP_SIZE, buffer.size || 1);
     const extents = wraps ? [Math.ceil(buffer.size / fold), fold] : buffer.shape;
     const [rows, columns] = extents.slice(-2);
-    const mostRows = this.hasNumbers || (wraps && buffer.size > MOST_SQUARES) ? 12 : 40;
-    const mostPlanes = Math.max(Math.floor(share / Math.max(columns * square[0] + 8, 44)), 1) *
-      Math.max(Math.floor(HEIGHT_OF_PLANES / (rows * square[1] + 14)), 1);
+    const isList = wraps && buffer.size > MOST_SQUARES;
+    const mostRows = this.hasNumbers || isList ? 12 : isHuge ? 20 : 40;
 
     // An overrun that lands near the buffer is drawn where it lands.
     const reach = Math.max(MOST_ROWS_OUTSIDE, Math.min(rows, 8)) * columns;
@@ -66,7 +66,7 @@ class BufferCard {
       label: `cells of ${this.name}`, shape: extents, square, wraps,
       first: Math.min(0, ...near), end: Math.max(buffer.size, ...near.map(index => index + 1)),
       layers: this.layers.map(layer => layer.caption),
-      most: [mostPlanes, mostRows, mostColumns],
+      most: [planesInView(extents, square, share), mostRows, mostColumns],
       choose: index => reader.showCell({ buffer: number, index }),
       nameOf: index => reader.trace.nameOfCell({ buffer: number, index }, reader.place.launch),
       nameOfPlane: plane => subscripts(plane, extents.slice(0, -2)),
@@ -79,8 +79,9 @@ class BufferCard {
     const { buffer, name } = this;
     const extents = buffer.shape.map(grouped).join(" × ");
     const axes = buffer.axes && buffer.axes.length > 2 && ` (${buffer.axes.join(", ")})`;
+    const hasAlias = buffer.name !== "" && buffer.name !== name;
     return make("h3", make("code", name),
-      buffer.name && buffer.name !== name && make("span.note", "points to ", make("code", buffer.name)),
+      hasAlias && make("span.note", "points to ", make("code", buffer.name)),
       !["global", ""].includes(buffer.space) && make("span.tag", buffer.space),
       buffer.isGuess ? this.shapeField() : make("span.note", extents, axes));
   }
@@ -89,7 +90,7 @@ class BufferCard {
     const { buffer, reader } = this;
     const input = document.createElement("input");
     input.value = buffer.shape.join(" × ");
-    input.size = Math.max(input.value.length - 2, 4);
+    input.style.width = `${Math.max(input.value.length, 6) + 1}ch`;
     input.dataset.key = `shape of ${this.number}`;
     input.title = `It holds ${plural(buffer.size, buffer.type)}. ` +
       "Type the length of a row, or a shape such as 3 x 28 x 28, and press Enter.";
@@ -157,7 +158,7 @@ class BufferCard {
    * What the marks show, in words.
    * @param {Usage} usage @returns {Child[]}
    */
-  sentences({ own, needed, missed, extra }) {
+  sentences({ own, needed, missed, strays }) {
     const { trace, place } = this.reader;
     const count = (/** @type {(event: EventId) => boolean} */ fits) =>
       [...own.values()].filter(accesses => accesses.some(fits)).length;
@@ -165,27 +166,44 @@ class BufferCard {
     const marks = this.buffer.marks || "";
     const [wrong, unwritten] = ["*", "."].map(mark => marks.split(mark).length - 1);
     const bad = (/** @type {string} */ text) => make("b.bad", text);
+    const extra = new Set(strays.map(event => trace.cell[event])).size;
     const deeds = [reads && `reads ${grouped(reads)}`, writes && `writes ${grouped(writes)}`];
     return [
       own.size > 0 && `${place.byWarp ? "warp" : "thread"} ${deeds.filter(Boolean).join(", ")}`,
       needed.size > 0 && missed === 0 && `${grouped(needed.size)} needed`,
       missed > 0 && bad(`misses ${grouped(missed)} needed`),
-      extra > 0 && bad(`${grouped(extra)} not needed`),
+      strays.length > 0 && this.link(strays[0], `${grouped(extra)} not needed`),
       wrong > 0 && bad(`${grouped(wrong)} wrong`),
       unwritten > 0 && bad(`${grouped(unwritten)} never written`),
-      this.overruns.length > 0 && this.overrunButton(),
+      this.overruns.length > 0 && this.link(this.overruns[0], this.overrunsInWords()),
     ];
   }
 
-  overrunButton() {
-    const { reader } = this;
+  overrunsInWords() {
     const cells = [...this.landings].sort((one, other) => one - other);
     const ends = [...new Set([cells[0], cells[cells.length - 1]])].map(index => `[${index}]`);
-    const [first] = this.overruns;
-    return button(`overrun of ${this.number}`,
-      () => reader.visit(reader.trace.spotOf(first), reader.trace.cellOf(first)), false,
-      make("b.bad", `✕ ${plural(cells.length, "cell")} outside: ${ends.join(" to ")}`));
+    return `✕ ${plural(cells.length, "cell")} outside: ${ends.join(" to ")}`;
   }
+
+  /** @param {EventId} access @param {string} text */
+  link(access, text) {
+    const { reader } = this;
+    const visit = () => reader.visit(reader.trace.spotOf(access), reader.trace.cellOf(access));
+    const link = button(`${this.number} ${text}`, visit, false, make("b.bad", text));
+    link.title = "Go to the first such access";
+    return link;
+  }
+}
+
+/**
+ * With four axes, a row holds whole samples or filters.
+ * @param {number[]} extents @param {[number, number]} square @param {number} room In pixels.
+ */
+function planesInView(extents, [width, height], room) {
+  const [columns, rows, group, groups] = [...extents].reverse();
+  const across = Math.max(Math.floor(room / Math.max(columns * width + 8, 44)), 1);
+  if (groups > 1 && group <= across) return across - across % group;
+  return across * Math.max(Math.floor(HEIGHT_OF_PLANES / (rows * height + 14)), 1);
 }
 
 /**

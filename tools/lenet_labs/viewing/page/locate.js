@@ -1,6 +1,11 @@
 // Finds the threads, the events and the cell that a finding speaks of.
 
-/** @typedef {{ spots: (Spot | null)[], cell: Cell | null }} Site A spot for each side. */
+/**
+ * @typedef {object} Site
+ * @property {(Spot | null)[]} spots One for each side.
+ * @property {Cell | null} cell
+ * @property {boolean} [isNear] The spot does not write the cell, but one near it.
+ */
 
 /** @param {Trace} trace @param {Finding} finding @returns {Site} */
 function locate(trace, finding) {
@@ -9,26 +14,25 @@ function locate(trace, finding) {
   const events = finding.kind === "race" && choices.length === 2 ?
     racingPair(trace, choices[0], choices[1]) : choices.map(each => each[0]);
   const spots = finding.sides.map((side, index) =>
-    (events[index] === undefined ? lastSpot(trace, finding, side) : trace.spotOf(events[index])));
+    (events[index] === undefined ? spotOnLine(trace, finding, side) : trace.spotOf(events[index])));
   const access = events.find(event => event !== undefined && trace.isAccess(event));
   const hasCell = access !== undefined && finding.cell !== null;
   return { spots, cell: hasCell ? trace.cellOf(access) : null };
 }
 
-/** @param {Trace} trace @param {Finding} finding @returns {Site} */
+/**
+ * The last write to a wrong cell. If there is none, the one that came nearest is the place to look.
+ * @param {Trace} trace @param {Finding} finding @returns {Site}
+ */
 function locateWriter(trace, finding) {
   const buffer = trace.content.buffers.findIndex(b => b.marks && b.name === finding.buffer);
   const cell = { buffer, index: finding.cell || 0 };
-  const write = lastWrite(trace, cell);
-  return { spots: [write === undefined ? null : trace.spotOf(write)], cell };
-}
-
-/** @param {Trace} trace @param {Cell} cell Of global memory. */
-function lastWrite(trace, cell) {
-  for (let event = trace.deed.length - 1; event >= 0; --event) {
-    if (trace.touches(event, cell) && trace.writes(event)) return event;
-  }
-  return undefined;
+  const writes = [...trace.byLaunch.values()].flatMap(events =>
+    events.filter(event => trace.writes(event) && trace.subject[event] === buffer));
+  if (writes.length === 0) return { spots: [null], cell };
+  const distance = (/** @type {EventId} */ event) => Math.abs(trace.cell[event] - cell.index);
+  const write = writes.reduce((best, event) => (distance(event) <= distance(best) ? event : best));
+  return { spots: [trace.spotOf(write)], cell, isNear: distance(write) > 0 };
 }
 
 /** @param {Trace} trace @param {number} launch @param {Side} side @returns {Thread | null} */
@@ -85,7 +89,7 @@ function racingPair(trace, ones, others) {
  * For a fault that left no event, such as a crash: the thread's first time on that line, if any.
  * @param {Trace} trace @param {Finding} finding @param {Side} side @returns {Spot | null}
  */
-function lastSpot(trace, finding, side) {
+function spotOnLine(trace, finding, side) {
   const launch = trace.content.launches.findIndex(each => each.number === finding.launch);
   const thread = threadOf(trace, launch, side);
   if (!thread || finding.kind === "crash") return thread;

@@ -33,15 +33,29 @@ class MemoryPanel {
       .slice(0, MOST_BUFFERS)
       .map(number => new BufferCard(this.reader, number, accesses.get(number) || []));
 
-    const pane = part("buffers");
-    const room = pane.clientWidth - 24;
-    const squares = this.cards.reduce((sum, { buffer, layers }) =>
-      sum + Math.min(buffer.size, MOST_SQUARES) * layers.length, 0);
-    const area = 0.58 * room * pane.clientHeight;  // the rest goes to titles and gaps
-    const side = clamp(Math.floor(Math.sqrt(area / squares)), LEAST_SIDE, MOST_SIDE);
-    for (const card of this.cards) card.build(room, side, place.showsNumbers);
-    fill(pane, ...this.cards.map(card => card.element),
+    fill(part("buffers"), ...this.cards.map(card => card.element),
       this.cards.length === 0 && make("p.empty", "No buffer was touched."));
+    this.fit();
+  }
+
+  /** Finds the largest squares with which all the buffers are in view. */
+  fit() {
+    const { reader } = this;
+    const pane = part("buffers");
+    const room = pane.offsetWidth - 24;
+    const squares = this.cards.reduce((sum, { buffer, layers }) =>
+      sum + Math.min(buffer.size, MOST_SQUARES / 2) * layers.length, 0);
+    const area = 0.58 * room * pane.clientHeight;  // the rest goes to titles and gaps
+    const estimate = clamp(Math.floor(Math.sqrt(area / squares)), LEAST_SIDE, MOST_SIDE);
+    const usageOf = usageAt(reader);
+    for (let side = estimate; side >= LEAST_SIDE; side = Math.floor(side * 0.85)) {
+      for (const card of this.cards) {
+        card.build(room, side, reader.place.showsNumbers);
+        card.draw(usageOf(card.number));
+      }
+      if (this.cards.every(card => card.hasNumbers)) return;
+      if (side === LEAST_SIDE || pane.scrollHeight <= pane.clientHeight) return;
+    }
   }
 
   draw() {
@@ -66,8 +80,8 @@ class MemoryPanel {
 
   explain() {
     const { trace, place } = this.reader;
-    const results = resultsAt(this.reader);
-    const result = results.length === 1 ? trace.nameOfCell(results[0], place.launch) : "its results";
+    const [first, second] = resultsAt(this.reader);
+    const result = first && !second ? trace.nameOfCell(first, place.launch) : "its results";
     /** @param {string} marks @param {string} meaning */
     const ifSeen = (marks, meaning, sample = marks) =>
       part("buffers").querySelector(`.${marks}`) && legend(sample, meaning);

@@ -71,23 +71,10 @@ class Reader {
     const finding = this.content.findings[number];
     const { spots, cell } = locate(this.trace, finding);
     const named = this.content.launches.findIndex(launch => launch.number === finding.launch);
-    const spot = spots.find(Boolean) ||
-      (cell && this.nearestWriter(cell)) || this.workerOf(named < 0 ? this.firstLaunch() : named);
+    const spot = spots.find(each => each && this.trace.ofThread(each).length > 0) ||
+      this.workerOf(named < 0 ? this.firstLaunch() : named);
     const [side] = finding.sides;
     this.visit(spot, cell, { finding: number, byWarp: false, file: side ? side.file : -1 });
-  }
-
-  /**
-   * No thread wrote this cell, so the last one that came close is the place to look.
-   * @param {Cell} cell
-   */
-  nearestWriter({ buffer, index }) {
-    const { trace } = this;
-    const distance = (/** @type {EventId} */ event) => Math.abs(trace.cell[event] - index);
-    const writes = [...trace.byLaunch.values()].flatMap(events =>
-      events.filter(event => trace.writes(event) && trace.subject[event] === buffer));
-    if (writes.length === 0) return null;
-    return trace.spotOf(writes.reduce((best, e) => (distance(e) < distance(best) ? e : best)));
   }
 
   /** @param {number} launch @returns {Spot} */

@@ -17,8 +17,9 @@ function drawRequest(reader) {
   while (number >= 0 && !(steps[number] && requestsOf(steps[number]).length > 0)) --number;
   if (number < 0) {
     fill(part("requests"));
-    fill(part("request"), make("p.empty", "When the threads of a warp read or write, they do it " +
-      "together, as one request. Step to a line that touches memory to see one."));
+    fill(part("request"), make("p.empty", launch.kind === "host" ? "The host has no warps." :
+      "The threads of a warp read or write together, as one request. " +
+      "Step to a line that touches memory to see one."));
     return;
   }
 
@@ -106,7 +107,7 @@ function sectorsOf(trace, events) {
   const verdict = [
     make("b", `${plural(lanes, "lane")}, ${plural(sectors.length, "sector")}: `),
     `${grouped(sectors.length * SECTOR_BYTES)} bytes move, and ${cells.size * bytes} are used. `,
-    make("span.note", "A lane is one of the warp's threads. A sector is 32 bytes that move as one."),
+    make("span.note", "A lane is one of the warp's threads. A sector is 32 bytes, moved whole."),
   ];
   return { boxes, verdict, xOf: event => xOfCell(trace.cell[event]) + cellWidth / 2 };
 }

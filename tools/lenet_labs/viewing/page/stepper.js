@@ -80,8 +80,9 @@ function storyOf({ trace, place, steps, coverage }, step) {
 }
 
 /** @param {Reader} reader */
-function whyNoSteps({ launch, coverage, content }) {
-  if (launch.kind === "host") return content.launches.length > 1 ? "" : "No kernel ran.";
+function whyNoSteps({ launch, coverage }) {
+  if (launch.kind === "host") return "No kernel of yours ran, so there are no steps.";
+  if (launch.kind === "stand-in") return "The course's code ran here, in place of an exercise.";
   return coverage === "whole" ? "This thread has no steps." : "This thread was not recorded.";
 }
 

@@ -22,7 +22,7 @@ class ThreadsPanel {
     ];
     fill(part("blocks"), this.boards[0].element);
     fill(part("block"), this.boards[1].element);
-    fill(part("grid-size"), product(launch.grid) > 1 ? `${sizesOf(launch.grid)} blocks` : "1 block");
+    fill(part("grid-size"), sizesOf(launch.grid), product(launch.grid) > 1 ? " blocks" : " block");
     this.blockMarks = new Map([...trace.blocksOf(place.launch)].map(([block, events]) =>
       [block, conductOf(trace, events)]));
   }
@@ -58,13 +58,15 @@ class ThreadsPanel {
           ...accessMarks(trace, touchesOfThread.get(thread)),
           whole.has(place.block) || ofThread.has(thread) ? "" : "unrecorded",
           side >= 0 ? "flagged" : "",
+          side >= 0 && sides.some(spot => spot && spot.thread < thread) ? "from-below" : "",
           thread === place.thread ? "chosen" : "",
         ],
       };
     }, thread => warpOf(thread) === warpOf(place.thread) && thread < product(launch.block));
 
     fill(part("block-title"), `Block ${coordinates(place.block, launch.grid)}`);
-    fill(part("block-size"), `${sizesOf(launch.block)} threads`);
+    fill(part("block-size"), sizesOf(launch.block),
+      product(launch.block) > 1 ? " threads" : " thread");
     fill(part("coverage"), ...prose(this.coverage()));
     fill(part("remark"), launch.remark);
     this.explain();
@@ -87,20 +89,22 @@ class ThreadsPanel {
         legend("idle", "touches none"),
       ifSeen("unrecorded", "not recorded"),
       legend("outlined.north.south.east.west",
-        `warp ${warpOf(place.thread)}: 32 threads run in step`));
+        `warp ${warpOf(place.thread)}: up to 32 threads, in step`));
   }
 
   coverage() {
     const { content, launch, place, coverage } = this.reader;
     const [whole, all] = [launch.wholeBlocks.length, product(launch.grid)];
     if (whole === all) return "";
-    const general = `Too large: ${grouped(whole)} of ${plural(all, "block")} recorded.`;
+    const general = whole === 0 ? "Too large: no block is recorded whole." :
+      `Too large: ${grouped(whole)} of ${plural(all, "block")} recorded.`;
     if (coverage === "whole") return general;
     if (coverage === "start") return `${general} Of this one, the page has only the start.`;
     const options = `--block ${coordinates(place.block, launch.grid).slice(1, -1)}` +
       (content.launches.length > 1 ? ` --launch ${launch.number + 1}` : "");
     return `${general} Of this one, the page has ${launch.hasAllWrites ? "only" : "at most"} ` +
-      `its global writes. For the rest, give \`${content.command} view\` \`${options}\`.`;
+      `its global writes. For the rest, run \`${content.command} view\` ` +
+      `with \`${options}\`.`;
   }
 }
 

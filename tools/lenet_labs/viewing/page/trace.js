@@ -16,8 +16,16 @@ async function unpack(id) {
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
+/** @param {Float64Array} values Sorted by site. @param {Uint16Array} sites Of each event. */
+function inOrderOfEvents(values, sites) {
+  const next = new Uint32Array(2 ** 16);  // for each site, the place of its next value
+  for (const site of sites) ++next[site + 1];
+  for (let site = 1; site < next.length; ++site) next[site] += next[site - 1];
+  return values.map((_, event) => values[next[sites[event]]++]);
+}
+
 class Trace {
-  /** @param {Content} content @param {Uint8Array} bytes Each event's first, then each second… */
+  /** @param {Content} content @param {Uint8Array} bytes As viewing/trace.py orders them. */
   constructor(content, bytes) {
     const count = bytes.length / EVENT_BYTES;
     /** @param {number} offset @param {number} width */
@@ -34,7 +42,6 @@ class Trace {
     const host = content.launches.findIndex(launch => launch.kind === "host");
 
     this.content = content;
-    this.value = new Float64Array(column(0, 8));
     this.cell = new Int32Array(column(8, 4));
     this.turn = new Uint32Array(column(12, 4));
     this.block = new Uint32Array(column(16, 4));
@@ -45,6 +52,7 @@ class Trace {
     this.interval = new Uint16Array(column(28, 2));
     this.deed = new Uint8Array(column(30, 1));
     this.flags = new Uint8Array(column(31, 1));
+    this.value = inOrderOfEvents(new Float64Array(bytes.buffer, 0, count), this.site);
 
     this.byLaunch = groupBy(this.deed.keys(), event => this.launch[event]);
     /** @type {Map<number, Map<number, EventId[]>>} */

@@ -9,7 +9,7 @@
  * @property {EventId[]} sharedWrites Those of the block, up to this step.
  * @property {Set<number>} needed For the chosen result.
  * @property {number} missed Of the needed cells, those that are certainly not read.
- * @property {number} extra Cells that are read, and needed for none of the results written.
+ * @property {EventId[]} strays Reads of cells that none of the results written needs.
  */
 
 /** @param {Reader} reader @returns {(buffer: number) => Usage} */
@@ -48,7 +48,8 @@ function usageAt(reader) {
         (ofBlock.get(buffer) || []).filter(e => trace.writes(e) && hasHappened(e)) : [],
       needed,
       missed: isJudged ? [...needed].filter(n => !read.has(n) && !readByBlock.has(n)).length : 0,
-      extra: isJudged && !shares ? [...read].filter(index => !useful.has(index)).length : 0,
+      strays: (isJudged && !shares && own.get(buffer) || [])
+        .filter(event => trace.reads(event) && !useful.has(trace.cell[event])),
     };
   };
 }
