@@ -1,0 +1,411 @@
+"""./lab view: the command, the guess of a shape, and the page as Chromium shows it."""
+
+import itertools
+import os
+import re
+import shutil
+import signal
+import subprocess
+import time
+
+import pytest
+
+from lenet_labs import catalogue, paths
+from lenet_labs.viewing import document, shapes
+from lenet_labs.workspace import contents
+
+WRONG = paths.ROOT / "tests" / "answers" / "wrong"
+FAULTS = paths.ROOT / "tests" / "sim" / "faults"
+MISSING_GUARD = paths.ROOT / "examples" / "missing_guard.cu"
+CONV2D = catalogue.find_exercise("conv2d").path
+NO_SCREEN = {"DISPLAY": None, "WAYLAND_DISPLAY": None, "WSL_DISTRO_NAME": None}
+
+TRANSPOSE = """
+__global__ void transpose(const float* in, float* out, int height, int width) {
+    __shared__ float tile[32][32];
+    const int x = threadIdx.x, y = threadIdx.y;
+    tile[x][y] = in[y * width + x];
+    __syncthreads();
+    out[x * height + y] = tile[x][y];
+}
+int main() {
+    float *a, *b;
+    cudaMalloc(&a, 4 * 32 * sizeof(float));
+    cudaMalloc(&b, 4 * 32 * sizeof(float));
+    cudaMemset(a, 0, 4 * 32 * sizeof(float));
+    transpose<<<1, dim3(32, 4)>>>(a, b, 4, 32);
+    cudaFree(a);
+    cudaFree(b);
+}
+"""
+# Its 200 blocks have too many events for one page. Only the last one can overrun.
+LARGE = """
+#include <cstdio>
+__global__ void count(int* data) {
+    int sum = 0;
+    for (int i = 0; i < 30; ++i) sum += i;
+    data[blockIdx.x * blockDim.x + threadIdx.x] = sum;
+}
+int main() {
+    int n = 0, *data;
+    if (scanf("%d", &n) != 1) return 3;
+    printf("n is %d\\n", n);
+    cudaMalloc(&data, n * sizeof(int));
+    count<<<200, 100>>>(data);
+    cudaFree(data);
+}
+"""
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save_as(text, name="program.cu"):
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    return save_as
+
+
+@pytest.fixture
+def view(lab, tmp_path):
+    """view("conv2d") writes a page, and returns its path."""
+
+    def write(*arguments, stdin="", page=tmp_path / "page.html"):
+        lab("view", "--no-open", "-o", page, *arguments, input=stdin)
+        return page
+
+    return write
+
+
+def test_the_page_of_conv2d_is_small(view):
+    assert view("conv2d").stat().st_size < 300_000
+    own_size = "height=32,width=32,kernelSize=5,kernelCount=6"
+    assert view("conv2d", "--size", own_size).stat().st_size < 2_000_000
+
+
+def test_code_that_does_not_compile_gives_no_page(lab, save, tmp_path):
+    page = tmp_path / "page.html"
+    source = save("int main() { return missing; }")
+    assert "missing" in lab("view", source, "-o", page, status=1).stderr
+    assert "DOES NOT COMPILE" in lab("view", "tanh", "--file", source, "-o", page, status=1).stderr
+    assert not page.exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["absent.cu"], "no such file"),
+        (["conv3d"], "conv3d"),
+        (["conv2d", "-o", "absent/page.html"], "no folder"),
+        (["conv2d", "--block", "1,0,0"], "there is no such block"),
+        (["conv2d", "--block", "x"], "is not X"),
+        (["conv2d", "--launch", "2"], "--launch 2"),
+    ],
+)
+def test_a_bad_call_is_refused(lab, tmp_path, arguments, words):
+    assert words in lab("view", "--no-open", *arguments, status=2, cwd=tmp_path).stderr
+
+
+def test_a_source_is_never_overwritten(lab, save, tmp_path):
+    header = save("__global__ void set(int* p) { *p = 1; }", "kernel.inc")
+    text = '#include "kernel.inc"\nint main() { int* p; cudaMalloc(&p, 4); set<<<1, 1>>>(p); }'
+    source = save(text)
+    (tmp_path / "link.html").symlink_to(source)
+    for page in (source, header, tmp_path / "link.html"):
+        assert "source file" in lab("view", source, "-o", page, status=2).stderr
+    assert source.read_text() == text
+
+
+def test_a_browser_is_asked_only_where_there_is_a_screen(lab, save, tmp_path):
+    asked, page = tmp_path / "asked", tmp_path / "page.html"
+    save(f'#!/bin/sh\necho "$1" > {asked}.new && mv {asked}.new {asked}', "xdg-open").chmod(0o755)
+    env = {**NO_SCREEN, "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    done = lab("view", "tanh", "-o", page, env=env)
+    assert (done.stdout, asked.exists()) == (f"{page}\n", False)
+
+    lab("view", "tanh", "-o", page, env={**env, "DISPLAY": "pretended"})
+    deadline = time.monotonic() + 10
+    while not asked.exists() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert asked.read_text() == f"{page}\n"
+
+
+def test_input_that_never_ends_is_not_waited_for(lab, tmp_path):
+    reader, writer = os.pipe()
+    with open(reader, "rb") as stdin, open(writer, "wb"):
+        lab("view", MISSING_GUARD, "--no-open", "-o", tmp_path / "a.html", stdin=stdin, timeout=60)
+
+
+def test_a_workspace_has_the_parts_of_the_page():
+    workspace = contents.generate()
+    assert "docs/view.md" in workspace
+    for part in document.PARTS.iterdir():
+        is_packed = f"viewing/page/{part.name}".encode() in workspace[paths.KIT_ARCHIVE]
+        assert is_packed == (part.suffix != ".ts")
+
+
+@pytest.mark.parametrize(
+    ("size", "sizes", "down", "along", "shape"),
+    [
+        (1000, {"n": 1000}, [], [1], [1000]),
+        (1024, {"n": 1024}, [], [1], [1024]),
+        (10_000, {"n": 100}, [], [], [100, 100]),
+        (12, {"n": 3, "k": 4, "p": 5}, [4], [1], [3, 4]),
+        (20, {"n": 3, "k": 4, "p": 5}, [0], [5, 1], [4, 5]),
+        (15, {"rows": 3, "cols": 5}, [3], [1], [3, 5]),  # the stride is the bug
+        (120, {"height": 4, "width": 5}, [5], [1], [6, 4, 5]),
+        (0, {"n": 4}, [], [], [0]),
+    ],
+)
+def test_a_shape_is_guessed(size, sizes, down, along, shape):
+    assert shapes.shape_of(size, sizes, down, along) == shape
+
+
+@pytest.fixture(scope="module")
+def browser():
+    give_up = pytest.fail if os.environ.get("LENET_REQUIRE_BROWSER") else pytest.skip
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        give_up("Playwright is not installed; `.ci/run install browser` runs the page's tests")
+    if not shutil.which("chromium"):
+        give_up("chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium"),
+            args=["--host-resolver-rules=MAP * ~NOTFOUND"],
+        )
+
+
+class Tab:
+    """An open page, in the words of its reader."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def text(self, selector):
+        return " ".join(self.page.locator(selector).first.inner_text().split())
+
+    def marked(self, board, mark):
+        squares = self.page.locator(f"{board} .board .{mark}")
+        return sorted(set(squares.evaluate_all("all => all.map(each => +each.dataset.index)")))
+
+    def choose(self, board, index):
+        self.page.locator(f'{board} [data-index="{index}"]').first.click()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def fits(self, pane):
+        return self.page.locator(pane).evaluate("pane => pane.scrollHeight <= pane.clientHeight")
+
+    def line(self):
+        return self.text(".line.current code")
+
+
+def buffer(name):
+    return f'.buffer[data-name="{name}"]'
+
+
+@pytest.fixture
+def show(browser):
+    """show(path) -> Tab. No page may raise an error, or ask for anything but a file."""
+    context = browser.new_context(viewport={"width": 1366, "height": 768})
+    requests, errors = [], []
+    context.on("request", lambda request: requests.append(request.url))
+
+    def open_page(path):
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(error.stack))
+        page.on("console", lambda message: errors.append(message.text))
+        page.goto(path.as_uri())
+        page.wait_for_selector("[data-ready]")
+        return Tab(page)
+
+    yield open_page
+    context.close()
+    assert not errors
+    assert requests
+    assert all(url.startswith("file://") for url in requests)
+
+
+def window(first, width, side=3):
+    return [first + i * width + j for i, j in itertools.product(range(side), repeat=2)]
+
+
+class TestInChromium:
+    def test_a_convolution(self, view, show):
+        tab = show(view("conv2d"))  # a 6 x 7 input, and two filters of 3 x 3
+        assert "passes" in tab.text("#status")
+        tab.choose("#block", 2 * 16 + 1)
+        assert tab.marked(buffer("input"), "read") == window(2 * 7 + 1, 7)
+        assert tab.marked(buffer("input"), "outlined") == window(2 * 7 + 1, 7)
+        assert tab.marked(buffer("output"), "write") == [2 * 5 + 1]
+        assert "col = 1 row = 2" in tab.text("#variables")
+
+        tab.choose(buffer("input"), 1)
+        assert tab.marked("#block", "read") == [0, 1]
+        tab.choose(buffer("output"), 39)
+        assert tab.text("#stepper-title") == "Thread (4,3,0) of block (0,0,1)"
+
+        tab.choose("#block", 5)
+        assert "return;" in tab.line()
+        assert tab.text(".line.current .notes") == "true"
+        assert all(map(tab.fits, ["#buffers", "#threads .body", "html"]))
+
+    def test_it_opens_on_a_wrong_value(self, view, show, save):
+        text = CONV2D.read_text().replace("(row + i) * width", "(row + i) * outWidth")
+        tab = show(view("conv2d", "--file", save(text)))
+        assert "output[0][0][0]" in tab.text("#cell-title")
+        assert tab.marked(buffer("input"), "read") == window(0, 5)
+        assert tab.marked(buffer("input"), "outlined") == window(0, 7)
+        assert "misses 5 needed" in tab.text(buffer("input"))
+        assert re.search("obtained.*expected", tab.text(buffer("output")))
+        tab.page.get_by_role("button", name="5 not needed").click()
+        assert tab.line().startswith("sum += input[")
+        assert "reads input[0][5] = 1.802" in tab.text("#story")
+
+    def test_it_opens_beside_a_cell_that_is_never_written(self, view, show, save):
+        text = CONV2D.read_text().replace("col >= outWidth)", "col >= outWidth - 1)")
+        tab = show(view("conv2d", "--file", save(text)))
+        assert tab.marked(buffer("output"), "unwritten") == list(range(4, 40, 5))
+        assert "writes nearest to it" in tab.text("#ways")
+
+    def test_code_that_cannot_be_stepped_still_shows_its_accesses(self, view, show, save):
+        kernel = "namespace a {} __global__ void k(int* p) { namespace b = a; p[1] = 7; }"
+        main = "int main() { int* p; cudaMalloc(&p, 8); k<<<1, 1>>>(p); cudaFree(p); }"
+        tab = show(view(save(f"{kernel}\n{main}")))
+        assert "writes p[1] = 7" in tab.text("#story")
+
+    def test_a_tiled_product(self, view, show):
+        tab = show(view("matrix_mult_tiled", "--size", "n=3,k=40,p=4"))
+        assert tab.fits("#buffers")
+        tab.press("Home", "]")
+        assert "the tiles are whole" in tab.line()
+        assert "barrier" in tab.text("#story")
+        tab.press("]")
+        assert "everyone has read them" in tab.line()
+        tab.press("[", "ArrowLeft", "w")
+        assert tab.line().startswith("tile2[y][x] =")
+        assert len(tab.marked(buffer("tile2"), "now")) == 32
+        assert tab.page.locator("#ticks .barrier").count() == 4
+        tab.page.get_by_role("button", name="write tile2").click()
+        assert "32 words in 32 banks: no conflict" in tab.text("#request")
+
+    def test_a_race(self, view, show):
+        tab = show(view("matrix_mult_tiled", "--file", WRONG / "matrix_mult_tiled.one_barrier.cu"))
+        assert "while another writes it" in tab.text("#finding")
+        assert tab.page.locator(".line .flag").all_inner_texts() == ["B", "A"]
+        assert tab.marked("#block", "flagged") == [0, 1]
+        assert "reads As[0][0]" in tab.text("#story")
+        tab.page.locator('[data-key="side 1"]').click()
+        assert "writes As[0][0]" in tab.text("#story")
+        assert "t = 32" in tab.text("#variables")  # the next tile's write, not this one's
+
+    def test_an_overrun(self, view, show):
+        tab = show(view(MISSING_GUARD))
+        assert tab.text("#stepper-title") == "Thread (232,0,0) of block (3,0,0)"
+        assert tab.line() == "data[i] = 2 * i;"
+        assert tab.marked(buffer("data"), "outside") == list(range(1000, 1024))
+        assert tab.marked(buffer("data"), "now") == [1000]
+        assert tab.marked("#block", "faulty") == list(range(232, 256))
+
+    def test_sectors_banks_and_a_guessed_shape(self, view, show, save):
+        tab = show(view(save(TRANSPOSE)))
+        assert "32 lanes, 16 sectors" in tab.text("#request")
+        tab.page.get_by_role("button", name="read tile").click()
+        assert "32 words in one bank" in tab.text("#request")
+
+        assert "points to a" in tab.text(f"{buffer('in')} h3")
+        field = tab.page.locator(f"{buffer('in')} h3 input")
+        assert field.input_value() == "4 × 32"
+        field.fill("8")
+        field.press("Enter")
+        assert field.input_value() == "16 × 8"
+
+    def test_the_keyboard_is_enough(self, view, show):
+        tab = show(view("conv2d"))
+        tab.press("Home", "ArrowRight", "ArrowRight", "ArrowLeft")
+        assert tab.line().startswith("const int row")
+        tab.page.locator("#blocks .pictures").focus()
+        before = tab.marked("#block", "chosen")[0]
+        tab.press("PageDown", "Tab", "ArrowDown")
+        assert tab.marked("#blocks", "chosen") == [1]
+        assert tab.marked("#block", "chosen") == [before + 16]
+        assert tab.line().startswith("const int row")
+
+        background = "getComputedStyle(document.body).backgroundColor"
+        light = tab.page.evaluate(background)
+        tab.press("d")
+        assert tab.page.evaluate(background) != light
+
+    def test_a_large_launch_is_run_again_on_the_same_input(self, view, show, save):
+        tab = show(view(save(LARGE), "--block", "150", stdin="19990"))
+        assert tab.text("#stepper-title") == "Thread (90,0,0) of block (199,0,0)"
+        assert "sum = 435" in tab.text("#variables")
+        assert "3 of 200 blocks" in tab.text("#coverage")
+        assert tab.page.locator("#printed").text_content() == "n is 19990\n"
+        tab.choose("#blocks", 198)
+        assert "--block 198,0,0" in tab.text("#coverage")
+
+    def test_a_host_exercise_is_one_thread(self, view, show):
+        tab = show(view("matrix_mult_cpu", "--file", WRONG / "matrix_mult_cpu.no_zero.cu"))
+        assert tab.text("#stepper-title") == "The host"
+        assert "nothing has written it" in tab.text("#story")
+
+    @pytest.mark.parametrize(
+        ("body", "words"),
+        [
+            ("", "no fault"),
+            ("return 3;", "status 3"),
+            ("divide<<<0, 1>>>(1);", "divide never runs"),
+            ("divide<<<1, 2>>>(1); divide<<<1, 2>>>(0); cudaDeviceSynchronize();", "by zero"),
+        ],
+    )
+    def test_a_run_with_little_to_show(self, view, show, save, body, words):
+        kernel = "__global__ void divide(int n) { volatile int part = 6 / n; }"
+        tab = show(view(save(f"{kernel}\nint main() {{ {body} }}")))
+        assert words in tab.text("#finding")
+        tab.press("End", "w", "]", "ArrowLeft", "f", "n")
+
+    def test_stepping_leads_into_a_header(self, view, show):
+        tab = show(view(FAULTS / "barriers.cu", "--", "barrierInEachBranch", "faulty"))
+        assert tab.page.locator(".line .flag").all_inner_texts() == ["A", "B"]
+        tab = show(view(FAULTS / "bounds.cu", "--", "missingGuard", "faulty"))
+        tab.press("Home")
+        assert tab.text("#files [aria-current=true]") == "cases.cuh"
+
+    def test_a_users_text_stays_text(self, view, show, save):
+        markup = "</script></title><img src=x onerror=alert(1)><!-- $script"
+        text = f'#include <cstdio>\n// {markup}\nint main() {{ puts("{markup}\\xff"); }}'
+        name = "<img src=x onerror=alert(1)>&amp;.cu"
+        tab = show(view(save(text, name)))
+        assert tab.page.locator("img").count() == 0
+        assert tab.text("#name") == name
+        assert tab.page.title().startswith(name)
+        assert markup in tab.text("#code")
+        tab.page.get_by_role("button", name="Output").click()
+        assert markup in tab.text("#printed")
+
+    def test_watch_keeps_the_page_and_the_place(self, lab, show, tmp_path):
+        workspace = tmp_path / "work"
+        lab("start", workspace)
+        answer = workspace / CONV2D.relative_to(paths.ROOT)
+        shutil.copy(CONV2D, answer)
+        command = [workspace / "lab", "watch", "conv2d", "--view"]
+        env = {name: value for name, value in os.environ.items() if name not in NO_SCREEN}
+        streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+        with subprocess.Popen(command, env=env, **streams) as watch:
+            try:
+                next(line for line in watch.stderr if b"Waiting" in line)
+                tab = show(workspace / "build" / "view" / "watch.html")
+                tab.choose("#block", 3)
+                answer.write_text("#error")
+                tab.page.wait_for_selector("#stale")
+                answer.write_text(f"// saved again\n{CONV2D.read_text()}")
+                tab.page.wait_for_selector("#code >> text=saved again")
+                assert tab.marked("#block", "chosen") == [3]
+                tab.page.close()
+            finally:
+                watch.send_signal(signal.SIGINT)
