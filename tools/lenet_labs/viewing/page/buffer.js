@@ -113,7 +113,7 @@ class BufferCard {
     if (!board) return;
     if (buffer.space === "shared") this.seen = valuesSeen(trace, usage.sharedWrites);
     const chosen = place.cell && place.cell.buffer === this.number ? place.cell.index : undefined;
-    const [focus] = [chosen, ...usage.now, ...usage.needed, ...usage.own.keys()]
+    const [focus] = [chosen, ...usage.now.keys(), ...usage.needed, ...usage.own.keys()]
       .filter(index => index !== undefined);
 
     board.show(focus, (index, layer) => {
@@ -122,7 +122,7 @@ class BufferCard {
       if (index === chosen) look.marks.push("chosen");
       if (caption === "expected") return look;
       if (usage.unwritten.has(index)) look.marks.push("unwritten");
-      const accesses = usage.own.get(index);
+      const accesses = usage.now.get(index) || usage.own.get(index);
       if (accesses) look.marks.push(...accessMarks(trace, accesses));
       else if (usage.readByBlock.has(index)) look.marks.push("by-block");
       if (usage.now.has(index)) look.marks.push("now");

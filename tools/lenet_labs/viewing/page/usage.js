@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Usage Of one buffer.
  * @property {Map<number, EventId[]>} own The accesses to each cell.
- * @property {Set<number>} now The cells of this step.
+ * @property {Map<number, EventId[]>} now Those of this step.
  * @property {Set<number>} readByBlock Where shared memory passes values between threads.
  * @property {Set<number>} unwritten Cells that the block reads before anything has written them.
  * @property {EventId[]} sharedWrites Those of the block, up to this step.
@@ -41,7 +41,7 @@ function usageAt(reader) {
     const isJudged = isCertain && needed.size > 0 && ofBlock.has(buffer);
     return {
       own: groupBy(own.get(buffer) || [], event => trace.cell[event]),
-      now: cellsOf(now.get(buffer)),
+      now: groupBy(now.get(buffer) || [], event => trace.cell[event]),
       readByBlock,
       unwritten: cellsOf((ofBlock.get(buffer) || []).filter(e => trace.has(e, FLAG.unwritten))),
       sharedWrites: space === "shared" ?
