@@ -143,9 +143,9 @@ private:
         }
         if (auto sources = flow.sourcesOf(last))
             tellSources(flow, Witness(flow, last, std::move(*sources)),
-                        launch == nullptr   ? "For it, the code"
-                        : writes.size() > 1 ? "The last"
-                                            : "For it, that thread");
+                        launch == nullptr   ? "The code"
+                        : writes.size() > 1 ? "The last one"
+                                            : "That thread");
     }
 
     void tellSources(const Flow& flow, const Witness& witness, const char* reader) {
@@ -166,8 +166,8 @@ private:
             if (witness.fits(input, due))
                 right.push_back("`" + name + "`");
             else
-                say("{} read {}, and this cell needs {}.", reader, spellCells(name, used, due),
-                    spellCells(name, due, used));
+                say("{} read {}, and the cell needs {}.", std::exchange(reader, "It"),
+                    spellCells(name, used, due), spellCells(name, due, used));
         }
         if (!right.empty())
             say("{} read the right cells of {}.", reader, fmt::join(right, " and "));

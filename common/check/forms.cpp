@@ -86,8 +86,8 @@ private:
                               sizes_[s].value == matrix_.shape[a];  // alike on the lab's square
             const std::string message = fmt::format(
                 "The index into {0} has the wrong stride, which is its step from one {3} to the "
-                "next. It takes the number of {2}s to be {1}, and that number is {4}.{5}",
-                name_, sizes_[s].name, axis(a), axis(a - 1), nameOfExtent(a),
+                "next. It takes the number of {2}s to be {1}, where it should be {4}.{5}",
+                name_, spell(s), axis(a), axis(a - 1), nameOfExtent(a),
                 twin ? " Rows and columns are confused, which a square hides." : "");
             for (const int outermost : {0, a - 1}) {
                 add(twin ? "rows-and-columns" : "wrong-stride", message,
@@ -116,11 +116,11 @@ private:
                 axis(plane), name_, area, nameOfExtent(plane + 1), nameOfExtent(plane + 2));
         };
         for (std::size_t s = 0; s < sizes_.size(); ++s) {
-            add("wrong-stride", message(sizes_[s].name),
+            add("wrong-stride", message(spell(s)),
                 [=](Layout& layout, const Sizes& sizes) { setStride(layout, plane, sizes[s]); });
             for (std::size_t t = s; t < sizes_.size(); ++t) {
                 if (!sizes_[s].isSide || !sizes_[t].isSide) continue;
-                add("wrong-stride", message(sizes_[s].name + " * " + sizes_[t].name),
+                add("wrong-stride", message(spell(s) + " * " + spell(t)),
                     [=](Layout& layout, const Sizes& sizes) {
                         setStride(layout, plane, std::int64_t{sizes[s]} * sizes[t]);
                     });
@@ -153,12 +153,16 @@ private:
         return list;
     }
 
+    std::string spell(std::size_t size) const {
+        return sizes_[size].isParameter ? "`" + sizes_[size].name + "`" : sizes_[size].name;
+    }
+
     std::string nameOfExtent(int a) const {
         for (std::size_t s = 0; s < sizes_.size(); ++s) {
             const auto agrees = [&](const Trial& trial) {
                 return trial.sizes[s].value == trial.matrices[matrices_.back()].shape[a];
             };
-            if (std::ranges::all_of(trials_, agrees)) return sizes_[s].name;
+            if (std::ranges::all_of(trials_, agrees)) return spell(s);
         }
         return "another number";
     }

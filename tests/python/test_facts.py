@@ -25,7 +25,7 @@ def test_a_wrong_cell_has_its_thread_its_line_and_its_cells_in_the_students_name
     assert (fact.matrix, fact.cell, fact.block, fact.thread) == ("output", 0, [0, 0, 0], [0, 0, 0])
     assert fact.line == line_of("maps[(filter", source)
     assert "as maps[0]" in details(result)
-    assert "read picture[0..2, 5..7, 10..12], and this cell needs picture[0..2, 7..9, 14..16]" in (
+    assert "read picture[0..2, 5..7, 10..12], and the cell needs picture[0..2, 7..9, 14..16]" in (
         details(result)
     )
     assert "the right cells of `kernels`" in details(result)
@@ -62,7 +62,7 @@ def test_an_unwritten_cell_has_the_launch_that_missed_it(check):
 
 def test_host_code_has_its_facts_too(check):
     source = edited("matrix_mult_cpu", ("* n + col]", "* n]"))
-    assert "M2[0, 2], and this cell needs M2[1, 3]" in details(check("matrix_mult_cpu", source))
+    assert "M2[0, 2], and the cell needs M2[1, 3]" in details(check("matrix_mult_cpu", source))
 
 
 def test_a_call_is_shown_with_its_parameters_names(check):

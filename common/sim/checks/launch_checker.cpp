@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "checks/report.hpp"
 #include "checks/stream_races.hpp"
 #include "runtime/debugger.hpp"
 #include "runtime/timeline.hpp"
@@ -97,6 +98,8 @@ void LaunchChecker::run(Grid& grid) {
     if (debugger != nullptr) debugger->startLaunch(launch);
     the<Timeline>().latest().code = reinterpret_cast<const void*>(launch.kernel.runThread);
 
+    if (tracer != nullptr) runAlone(grid, tracer->blocksToRunAlone());
+
     const std::uint64_t start = workDoneSoFar();
     const auto isLong = [&] { return workDoneSoFar() - start >= kWorkBeforeBetting; };
     if (grid.runInOrder(&checker_, isLong)) {
@@ -118,6 +121,16 @@ void LaunchChecker::transfer(Buffer& buffer, const void* address, std::size_t by
     const Work& work = the<Timeline>().latest();
     if (work.lastTick < work.firstTick) checker_.races.order.startWork();
     checkTransfer(buffer, {static_cast<const std::byte*>(address), bytes, isWrite, nullptr, false});
+}
+
+void LaunchChecker::runAlone(Grid& grid, const std::vector<std::uint64_t>& blocks) {
+    if (blocks.empty()) return;
+    for (const std::uint64_t block : blocks) {
+        grid.rewind(block);
+        grid.runInOrder(&checker_, [] { return true; });
+    }
+    tracer->finishLaunch(checker_.indexUse);
+    finishAbruptly();
 }
 
 // ---- Long launches

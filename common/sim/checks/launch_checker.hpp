@@ -16,6 +16,7 @@ public:
     void transfer(Buffer& buffer, const void* address, std::size_t bytes, bool isWrite) override;
 
 private:
+    void runAlone(Grid& grid, const std::vector<std::uint64_t>& blocks);
     std::vector<Buffer*> outputs() const;
     bool isWorthBetting(const Grid& grid, std::uint64_t work) const;
     void runTentatively(Grid& grid);

@@ -121,6 +121,18 @@ void Tracer::keepContents(std::uint16_t buffer) {
     }
 }
 
+std::vector<std::uint64_t> Tracer::blocksToRunAlone() {
+    std::vector<std::uint64_t> blocks;
+    if (!the<Settings>().traceAlone || launch_ == nullptr || chosen_.empty()) return blocks;
+    for (const auto& [launch, block] : chosen_)
+        if (launch == launch_->record.number && launch == chosen_.rbegin()->first)
+            blocks.push_back(block);
+    if (blocks.empty()) return blocks;
+    trace_.hasAllWrites = launch_->hasAllWrites = false;
+    roomForContents_ = 0;
+    return blocks;
+}
+
 bool Tracer::enterBlock(std::uint64_t number) {
     if (launch_ == nullptr) return isWhole_ = false;
     now_.block = static_cast<std::uint32_t>(number);
@@ -132,7 +144,9 @@ bool Tracer::enterBlock(std::uint64_t number) {
 }
 
 const Trace& Tracer::finish() {
-    IndexUse unknown;  // of a launch that was cut short
+    if (launch_ != nullptr)
+        trace_.hasAllWrites = launch_->hasAllWrites = false;  // it was cut short
+    IndexUse unknown;
     unknown.noteWholeRead();
     finishLaunch(unknown);
     std::uint32_t turn = 0;

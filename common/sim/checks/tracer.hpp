@@ -60,6 +60,9 @@ public:
     // `profiler` finds out which lanes act together. It may be null.
     void startLaunch(const Launch& launch, Profiler* profiler);
     void finishLaunch(const IndexUse& indexUse);
+    // With SIM_TRACE_ALONE, the last launch that has chosen blocks runs only those, and ends the
+    // run.
+    std::vector<std::uint64_t> blocksToRunAlone();
     // Returns whether the block is recorded whole.
     bool enterBlock(std::uint64_t number);
     void enterThread(unsigned thread) { now_.thread = static_cast<std::uint16_t>(thread); }

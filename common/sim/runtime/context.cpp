@@ -44,6 +44,7 @@ Settings::Settings()
       traceFile(text("SIM_TRACE")),
       traceBlocks(text("SIM_TRACE_BLOCKS")),
       traceEvents(static_cast<std::size_t>(number("SIM_TRACE_EVENTS", 240'000))),
+      traceAlone(number("SIM_TRACE_ALONE", 0) != 0),
       debug(text("SIM_DEBUG")),
       quiet(number("SIM_QUIET", 0) != 0),
       terminal(isatty(STDERR_FILENO) != 0 && text("TERM") != "dumb"),

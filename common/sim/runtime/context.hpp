@@ -35,6 +35,7 @@ struct Settings {
     std::string traceFile;
     std::string traceBlocks;
     std::size_t traceEvents;
+    bool traceAlone;
     std::string debug;
     bool quiet;
     bool terminal;

@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
         _protect(args.output, [*map(Path, args.targets), *filter(None, [args.file])])
     try:
         with contextlib.ExitStack() as stack:
-            page = _write(_build(args, stack), args)
+            page = _write(args, stack)
     except DoesNotBuildError as error:
         if args.live:  # the check has just said why
             live.announce(args.output, None)
@@ -64,9 +64,12 @@ def _build(args: argparse.Namespace, stack: contextlib.ExitStack) -> Subject:
         return stack.enter_context(subject.built(args, "profiled"))
 
 
-def _write(shown: Subject, args: argparse.Namespace) -> Path:
+def _write(args: argparse.Namespace, stack: contextlib.ExitStack) -> Path:
+    shown = _build(args, stack)
     choice = recording.Choice(args.block, args.launch)
-    recorded = recording.record(shown, choice)
+    recorded = recording.record(
+        shown, choice, lambda: stack.enter_context(subject.built(args, "checked"))
+    )
     sources = _sources(shown, args)
     described = content.describe(shown, recorded, sources, choice.within(recorded.trace))
 

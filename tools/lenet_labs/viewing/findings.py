@@ -4,8 +4,7 @@ import signal
 from pathlib import Path
 
 from lenet_labs.checking.finding import Finding
-from lenet_labs.checking.verdict import UNWRITTEN, Matrix, Verdict
-from lenet_labs.viewing.recording import first_wrong_cell
+from lenet_labs.checking.verdict import Verdict
 from lenet_labs.viewing.running import Run
 from lenet_labs.viewing.sources import Sources
 from lenet_labs.viewing.trace import Record
@@ -19,6 +18,8 @@ def describe(run: Run, verdict: Verdict | None, sources: Sources) -> list[Record
     errors = [finding for finding in seen if finding["severity"] == "error"]
     warnings = [finding for finding in seen if finding["severity"] != "error"]
     if verdict:
+        doubted = {each.kind for each in verdict.findings if not each.advice}
+        errors = [{**each, "advice": ""} if each["kind"] in doubted else each for each in errors]
         errors += _wrong_cell(verdict, sources)
         errors += _seen_elsewhere(verdict, run, sources)
         warnings += [_plain("warning", each.message) for each in verdict.warnings]
@@ -88,30 +89,11 @@ def _seen_elsewhere(verdict: Verdict, run: Run, sources: Sources) -> list[Record
 
 
 def _wrong_cell(verdict: Verdict, sources: Sources) -> list[Record]:
-    if not (wrong := first_wrong_cell(verdict)):
+    if not (fact := verdict.fact):
         return []
-    matrix, cell = wrong
-    if fact := verdict.fact:
-        finding = _plain("error", fact.summary, " ".join([*fact.details, *verdict.evidence]))
-        finding["sides"] = [_side({"file": fact.file, "line": fact.line}, sources)]
-    else:
-        finding = _plain("error", _compare(matrix, cell), " ".join(verdict.evidence))
-    return [{**finding, "kind": "wrong-value", "buffer": matrix.name, "cell": cell}]
-
-
-def _compare(matrix: Matrix, cell: int) -> str:
-    indices, rest = "", cell
-    for extent in reversed(matrix.shape):
-        rest, index = divmod(rest, extent)
-        indices = f"[{index}]{indices}"
-    obtained = matrix.obtained[cell] if matrix.obtained else None
-    expected = matrix.expected[cell] if matrix.expected else None
-    if matrix.marks[cell] == UNWRITTEN:
-        state = "is never written"
-    else:
-        state = "is not a finite number" if obtained is None else f"is {obtained:.6g}"
-    aim = ", which is wrong" if expected is None else f", and should be {expected:.6g}"
-    return f"`{matrix.name}{indices}` {state}{aim}"
+    finding = _plain("error", fact.summary, " ".join(fact.details))
+    finding["sides"] = [_side({"file": fact.file, "line": fact.line}, sources)]
+    return [{**finding, "kind": "wrong-value", "buffer": fact.matrix, "cell": fact.cell}]
 
 
 def _name_mistakes(finding: Record, verdict: Verdict) -> None:

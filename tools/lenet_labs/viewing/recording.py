@@ -1,18 +1,21 @@
 """Chooses the blocks to record. Only a first run can tell which of them matter."""
 
+import dataclasses
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from lenet_labs import terminal
-from lenet_labs.checking.verdict import RIGHT, Matrix, Verdict
+from lenet_labs.checking.verdict import Verdict
 from lenet_labs.errors import UserError
 from lenet_labs.subject import Subject
 from lenet_labs.viewing.running import Run, Runner
-from lenet_labs.viewing.trace import ATOMIC, HOST, WRITE, Block, Trace, block_at, is_stand_in
+from lenet_labs.viewing.trace import Block, Trace, block_at, is_stand_in
 
 # A block of a 32 x 32 tiled product takes 200,000 events for each tile.
 EVENTS = 1_200_000
 EVENTS_FOR_CHOSEN_BLOCKS = 2 * EVENTS
 MOST_LAUNCHES = 16  # of which a second run records the first block
+LONG_SECONDS = 4  # of processor time
 SLOW_SECONDS = 10  # a run that takes longer is repeated only for a block that is needed
 
 
@@ -41,9 +44,14 @@ class Choice:
         return chosen
 
 
-def record(subject: Subject, choice: Choice) -> Run:
+def record(subject: Subject, choice: Choice, checked_twin: Callable[[], Subject]) -> Run:
     runner = Runner(subject)
-    run = runner.run(EVENTS)
+    is_capped = not subject.verdict and float(subject.settings["SIM_TIME_LIMIT"]) > LONG_SECONDS
+    run = runner.run(EVENTS, (), **({"SIM_TIME_LIMIT": str(LONG_SECONDS)} if is_capped else {}))
+    if is_capped and any(finding["reason"] == "time-limit" for finding in run.findings):
+        if shortened := _record_long(runner, run, choice, checked_twin()):
+            return shortened
+        run = runner.run(EVENTS)
     needed = {
         *choice.within(run.trace),
         *_blocks_of_first_finding(run),
@@ -61,14 +69,26 @@ def record(subject: Subject, choice: Choice) -> Run:
     return run
 
 
-def first_wrong_cell(verdict: Verdict) -> tuple[Matrix, int] | None:
-    for matrix in verdict.matrices:
-        if verdict.fact and verdict.fact.matrix == matrix.name:
-            return matrix, verdict.fact.cell
-    for matrix in verdict.matrices:
-        if rest := matrix.marks.lstrip(RIGHT):
-            return matrix, len(matrix.marks) - len(rest)
-    return None
+def _record_long(runner: Runner, start: Run, choice: Choice, twin: Subject) -> Run | None:
+    """Code that tells of every step is many times slower. So the twin looks for faults, and then
+    only the blocks that matter are run. None if those lie beyond the `start` that was recorded."""
+    known = {launch["number"] for launch in start.trace.launches}
+    if not known or (choice.launch is not None and choice.launch - 1 not in known):
+        return None
+    terminal.note("This is a long run. It is checked whole, and some of its blocks are recorded.")
+    checked = dataclasses.replace(runner.run_unrecorded(twin), trace=start.trace)
+    errors = [each for each in checked.findings if each["severity"] == "error"]
+    if (
+        errors
+        and errors[0]["kind"] != "timeout"
+        and errors[0].get("launch", min(known)) not in known
+    ):
+        return None
+    needed = {*choice.within(start.trace), *_blocks_of_first_finding(checked)}
+    if needed <= start.trace.whole_blocks() or runner.was_interrupted:
+        return checked
+    alone = runner.run(EVENTS_FOR_CHOSEN_BLOCKS, needed, SIM_TRACE_ALONE="1")
+    return dataclasses.replace(checked, trace=alone.trace)
 
 
 def _blocks_of_first_finding(run: Run) -> list[Block]:
@@ -85,17 +105,10 @@ def _blocks_of_first_finding(run: Run) -> list[Block]:
 
 
 def _block_of_first_wrong_cell(trace: Trace, verdict: Verdict | None) -> list[Block]:
-    if not (verdict and (wrong := first_wrong_cell(verdict))):
+    if not (verdict and verdict.fact and verdict.fact.block):
         return []
-    matrix, cell = wrong
-    writers = [
-        Block(trace.launches[event.launch]["number"], event.block)
-        for event in trace.where("cell", {cell})
-        if event.deed in (WRITE, ATOMIC)
-        and event.launch != HOST
-        and trace.buffers[event.subject]["name"] == matrix.name
-    ]
-    return writers[-1:]
+    launches = [each for each in trace.launches if each["number"] == verdict.fact.launch]
+    return list(filter(None, (block_at(launch, verdict.fact.block) for launch in launches)))
 
 
 def _first_blocks(trace: Trace) -> set[Block]:

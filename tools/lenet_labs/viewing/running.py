@@ -18,7 +18,7 @@ from lenet_labs.viewing.trace import Block, Record, Trace
 
 MAX_OUTPUT = 100_000
 CHUNK = 1 << 16
-PATIENCE_SECONDS = 5
+PATIENCE_SECONDS = 8
 
 
 @dataclass(frozen=True)
@@ -33,26 +33,33 @@ class Run:
 class Runner:
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
+        self._trace_file = subject.scratch / "trace.json"
         self._input: list[bytes] = []  # what the first run was given
         self._has_run = False
         self.was_interrupted = False
 
-    def run(self, events: int, blocks: Collection[Block] = ()) -> Run:
+    def run(self, events: int, blocks: Collection[Block] = (), **more: str) -> Run:
         """Keeps at most so many `events`. With no `blocks`, the first ones are recorded whole."""
-        subject = self._subject
-        trace, report = subject.scratch / "trace.json", subject.scratch / "findings.json"
-        for earlier in (trace, report):
-            earlier.unlink(missing_ok=True)
         settings = {
-            "SIM_QUIET": "1",
-            "SIM_JSON": str(report),
-            "SIM_TRACE": str(trace),
+            "SIM_TRACE": str(self._trace_file),
             "SIM_TRACE_EVENTS": str(events),
             "SIM_TRACE_BLOCKS": " ".join(f"{launch}:{number}" for launch, number in blocks),
         }
+        return self._run(self._subject, settings | more)
+
+    def run_unrecorded(self, twin: Subject) -> Run:
+        """`twin` is the same program, built to be checked and no more."""
+        return self._run(twin, {})
+
+    def _run(self, subject: Subject, settings: dict[str, str]) -> Run:
+        trace, report = self._trace_file, subject.scratch / "findings.json"
+        for earlier in (trace, report):
+            earlier.unlink(missing_ok=True)
+        environment = {**os.environ, **subject.settings, **settings}
+        environment |= {"SIM_QUIET": "1", "SIM_JSON": str(report)}
         start = time.monotonic()
         with contextlib.nullcontext() if subject.verdict else self._interruptible():
-            status, output = self._execute({**os.environ, **subject.settings, **settings})
+            status, output = self._execute(subject.command, environment)
         seconds = time.monotonic() - start
 
         if subject.printed and subject.printed.exists():
@@ -78,7 +85,7 @@ class Runner:
             signal.signal(signal.SIGINT, handler)
             timer.cancel()
 
-    def _execute(self, environment: dict[str, str]) -> tuple[int, bytes]:
+    def _execute(self, command: list[str], environment: dict[str, str]) -> tuple[int, bytes]:
         listens = not (self._has_run or self._subject.verdict) and _can_read_input()
         self._has_run = True
         # Someone who types must see the program's prompts, which a pipe would hold back.
@@ -88,7 +95,7 @@ class Runner:
         reader, writer = os.pipe()
         threading.Thread(target=self._feed, args=(writer, listens), daemon=True).start()
         with subprocess.Popen(
-            [*unbuffered, *self._subject.command],
+            [*unbuffered, *command],
             env=environment,
             stdin=reader,
             stdout=subprocess.PIPE,

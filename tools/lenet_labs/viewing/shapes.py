@@ -15,7 +15,7 @@ Walks = dict[tuple[int, int], list[int]]  # for a place in the code and a thread
 
 
 def guess(trace: Trace) -> dict[int, list[int]]:
-    """For each buffer that the first block of some launch touches."""
+    """For each buffer that the first recorded block of some launch touches."""
     shapes: dict[int, list[int]] = {}
     for (place, buffer), walks in _walks(trace).items():
         launch = trace.launches[place]
@@ -63,10 +63,11 @@ def _sizes(launch: Record) -> dict[str, int]:
 def _walks(trace: Trace) -> dict[tuple[int, int], Walks]:
     """For a launch and a buffer, those of the first thread and of its two neighbours."""
     threads = {0, 1, *(launch["block"][0] for launch in trace.launches)}
+    firsts = [min(launch["whole_blocks"], default=0) for launch in trace.launches]
     accesses = (
         event
         for event in trace.where("thread", threads)
-        if event.deed <= ATOMIC and event.block == 0 and event.launch != HOST
+        if event.deed <= ATOMIC and event.launch != HOST and event.block == firsts[event.launch]
     )
     walks: dict[tuple[int, int], Walks] = defaultdict(lambda: defaultdict(list))
     for event in itertools.islice(accesses, MOST_EVENTS):

@@ -29,10 +29,7 @@ SHOWN = (
     "common/core/hash.hpp",
     "common/exercise/prelude.hpp",
     *(f"common/reference/{name}.hpp" for name in ("matrix", "layers", "learning", "shapes")),
-    *(
-        f"docs/{name}.md"
-        for name in MANUAL
-    ),
+    *(f"docs/{name}.md" for name in MANUAL),
     "examples/hello.cu",
     "examples/missing_guard.cu",
     "handouts/00_setup.md",
