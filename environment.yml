@@ -16,6 +16,7 @@ dependencies:
   - catch2
   - cccl
   - bubblewrap
+  - gdb
   - python >=3.11
   - h5py
   - jinja2

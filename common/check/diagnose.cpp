@@ -62,7 +62,11 @@ private:
             if (rightAtOwnSize.empty())
                 return {sizesIgnored(own_, trials_.at(trials_.size() > 1), inquiry_), ownOnly};
             works = [this, rightAtOwnSize](const Trial& trial) {
+                const auto isUnknown = [&](int result) {
+                    return inquiry_.sampleOf(trial, result).isEmpty();
+                };
                 return trial.passed() || !isSound(trial) ||
+                       std::ranges::any_of(results_, isUnknown) ||
                        std::ranges::includes(rightParts(trial), rightAtOwnSize);
             };
         }

@@ -1,4 +1,6 @@
-"""Answers that are made from the solutions."""
+"""Answers for the checks' tests: made from the solutions, or stored with their labels."""
+
+import re
 
 from lenet_labs import catalogue
 
@@ -10,3 +12,8 @@ def edited(name, *changes):
         assert old in source
         source = source.replace(old, new, 1)
     return source
+
+
+def listed(label, source):
+    line = re.search(rf"^// {label}: (.*)$", source, re.MULTILINE)
+    return set(line[1].split(", ")) - {"nothing"} if line else set()

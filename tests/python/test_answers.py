@@ -4,12 +4,11 @@ tests/answers/<wrong|right>/<exercise>.<tag>.cu starts by saying what it does. I
 the mistakes that a check must name, and `Warned:` the warnings that a right answer must get.
 """
 
-import re
-
 import pytest
 
 from lenet_labs import paths
 from lenet_labs.checking import report
+from solutions import listed
 
 QUICK_SHARE = 6  # one answer in this many is among the quick tests
 
@@ -20,11 +19,6 @@ def answers(kind):
         pytest.param(path, id=path.stem, marks=[pytest.mark.full] if i % QUICK_SHARE else [])
         for i, path in enumerate(files)
     ]
-
-
-def listed(label, source):
-    line = re.search(rf"^// {label}: (.*)$", source, re.MULTILINE)
-    return set(line[1].split(", ")) - {"nothing"} if line else set()
 
 
 @pytest.mark.parametrize("path", answers("wrong"))

@@ -81,3 +81,25 @@ def test_a_consequence_gives_no_advice(check):
     assert "shared-cell" not in [mistake.id for mistake in result.mistakes]
     assert "atomicAdd" not in " ".join(finding.advice for finding in result.findings)
     assert "atomicAdd" not in report.render(result)
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "named"),
+    [
+        ("conv2d", [("filter = blockIdx.z", "filter = threadIdx.z")], {"grid-mismatch"}),
+        (
+            "conv2d",
+            [("outHeight + row) * outWidth", "kernelSize + row) * kernelSize")],
+            {"wrong-index"},
+        ),
+        ("conv2d_tiled", [(", block, patchBytes>>>", ", block>>>")], {"no-shared-bytes"}),
+        ("matrix_mult_tiled", [("__shared__ float", "float")] * 2, {"not-shared"}),
+        ("matrix_mult_tiled", [("M2[(start + y)", "M2[(start + x)")], {"missing-terms"}),
+        ("device_memory", [("cudaFree(deviceM1)", "free(deviceM1)")], {"wrong-free"}),
+        ("device_memory", [("(&deviceM1", "((void**)deviceM1")], {"missing-ampersand"}),
+        ("mean_pool", [("<<<grid, block>>>", "<<<height, width>>>")], {"grid-mismatch"}),
+    ],
+)
+def test_only_the_root_cause_is_named(check, name, changes, named):
+    result = check(name, edited(name, *changes))
+    assert {mistake.id for mistake in result.mistakes} == named, report.render(result)

@@ -1,5 +1,5 @@
 // One thread a block, with a double accumulator.
-// Warned: block-ignored
+// Named: one-thread
 #include "exercises.hpp"
 
 __global__ void produit(const float* A, const float* B, float* C, int inner) {
