@@ -35,10 +35,11 @@ std::ptrdiff_t countOf(const std::vector<Call>& calls, const std::string& functi
 }
 
 // `number` counts the student's calls from 1.
-void compareArguments(const Call& made, const Call& right, std::size_t number,
+void compareArguments(const Call& made, const Call& right, std::size_t number, const Trial& trial,
                       std::vector<Mistake>& mistakes) {
     const auto blame = [&](const char* id, const std::string& what) {
-        mistakes.push_back({id, fmt::format("Call {} is {}. {}", number, made.spelled, what)});
+        mistakes.push_back(
+            {id, fmt::format("Call {} is {}. {}", number, made.spelled, what), trial.describe()});
     };
     std::vector<std::string> sizes;
     bool areBytes = true;
@@ -57,7 +58,7 @@ void compareArguments(const Call& made, const Call& right, std::size_t number,
     }
     if (!sizes.empty())
         blame("wrong-size",
-              fmt::format("Its data has {}.{}", fmt::join(sizes, ", "),
+              fmt::format("It needs {}.{}", fmt::join(sizes, ", "),
                           areBytes ? " It takes a number of floats, not of bytes." : ""));
 }
 
@@ -116,9 +117,11 @@ std::vector<Mistake> mistakesInCalls(const Trial& trial) {
         const std::string did = functionAt(made, m);
         const std::string should = functionAt(right, r);
         if (did == should) {
-            compareArguments(made[m], right[r++], m + 1, mistakes);
+            compareArguments(made[m], right[r++], m + 1, trial, mistakes);
             ++m;
         } else if (countOf(made, should) < countOf(right, should)) {
+            if (trial.traffic().loads() > 0)
+                return mistakes;  // a kernel of its own may do that job
             mistakes.push_back(
                 {"missing-layer", fmt::format("A call to {} is missing {}.", should,
                                               m == 0 ? "at the start"

@@ -83,22 +83,6 @@ std::optional<std::size_t> stopsAtOneNumber(const Trials& trials, int index) {
     return std::nullopt;
 }
 
-Mistake blameTheGrid(const Trial& trial, const Matrix& matrix) {
-    std::string advice = "The grid does not match the indexing, or the guard is too strict.";
-    if (trial.launches.size() == 1) {
-        const Launch& launch = trial.launches.front();
-        advice = fmt::format(
-            "The grid does not match the indexing: it has {}x{}x{} blocks of {}x{}x{} threads{}",
-            launch.grid[0], launch.grid[1], launch.grid[2], launch.block[0], launch.block[1],
-            launch.block[2],
-            launch.threads() < static_cast<double>(matrix.size())
-                ? ", too few for one a cell."
-                : ", which is enough, so the index leaves out a dimension or the guard has the "
-                  "wrong limit.");
-    }
-    return {"grid-mismatch", fmt::format("{} {}", describeWritten(matrix), advice)};
-}
-
 Mistake nothingWritten(const Matrix& matrix, Runs runs) {
     if (runs == Runs::ThroughDevice)
         return {"not-copied-back",
@@ -131,37 +115,38 @@ std::optional<Mistake> mistakeInCoverage(const Trials& trials, const Trials& all
     const Trial& trial = **std::ranges::find_if(
         trials, [&](const Trial* each) { return Region(each->matrices[index]).written > 0; });
     const Matrix& matrix = trial.matrices[index];
-    const std::string written = describeWritten(matrix);
+    const auto blame = [&](const char* id, const std::string& cause) {
+        return Mistake{id, describeWritten(matrix) + " " + cause, trial.describe()};
+    };
     if (runs == Runs::ThroughDevice) {
         if (always([](auto&, auto& m) { return Region(m).end <= m.size() / 4 + 1; }))
-            return Mistake{"size-in-elements",
-                           written + " A size is given in elements where bytes are wanted."};
-        return Mistake{"wrong-size", written + " A copy or a launch is given too small a size."};
+            return blame("size-in-elements", "A size is given in elements where bytes are wanted.");
+        return blame("wrong-size", "A copy or a launch is given too small a size.");
     }
     const bool launchIsFixed = std::ranges::all_of(all, [&](const Trial* other) {
         return std::ranges::equal(other->launches, trial.launches, &Launch::sameShape);
     });
     if (always(isRoundedDown) && !launchIsFixed)
-        return Mistake{"grid-rounded-down",
-                       written +
-                           " The number of blocks is rounded down, which leaves the last cells "
-                           "without a thread. Round up: (size + block - 1) / block."};
+        return blame("grid-rounded-down",
+                     "The number of blocks is rounded down, which leaves the last cells "
+                     "without a thread. Round up: (size + block - 1) / block.");
     if (always(hasSwappedGrid))
-        return Mistake{"rows-and-columns",
-                       written +
-                           " Rows and columns are confused: the grid and the kernel disagree "
-                           "on which of them x counts."};
+        return blame("rows-and-columns",
+                     "Rows and columns are confused: the grid and the kernel disagree "
+                     "on which of them x counts.");
     if (const std::optional<std::size_t> axis = stopsAtOneNumber(trials, index))
-        return Mistake{"stale-size",
-                       fmt::format("{} It stops there whatever the size: a fixed {} stands where "
-                                   "the number of {}s should be.",
-                                   written, Region(matrix).high[*axis], matrix.axes[*axis])};
+        return blame("stale-size",
+                     fmt::format("It stops there whatever the size: a fixed {} stands where "
+                                 "the number of {}s should be.",
+                                 Region(matrix).high[*axis], matrix.axes[*axis]));
     if (trials.size() > 2 &&
         always([](auto&, auto& m) { return m.size() < 8 || missesOnlyAnEdge(m); }))
-        return Mistake{"off-by-one", written + " A bound or a size is off by one."};
+        return blame("off-by-one", "A bound or a size is off by one.");
     if (!always([](auto&, auto& m) { return Region(m).isCutShort(); })) return std::nullopt;
-    if (runs == Runs::OnHost) return Mistake{"loop-bounds", written + " A loop stops short."};
-    return blameTheGrid(trial, matrix);
+    if (runs == Runs::OnHost) return blame("loop-bounds", "A loop stops short.");
+    return blame("grid-mismatch",
+                 "No thread works on the other cells. Along each of x, y and z, compare the launch "
+                 "with the kernel's index and its guard.");
 }
 
 }  // namespace lab::check

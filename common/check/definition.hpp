@@ -16,6 +16,7 @@ struct Trial;
 struct Mistake {
     std::string id;  // for programs: "missing-guard"
     std::string message;
+    std::string seenAt = {};  // the case, if the message has numbers of it
 };
 
 // A value for each of the exercise's parameters.

@@ -12,8 +12,12 @@ namespace {
 
 class Diagnosis {
 public:
-    Diagnosis(const std::vector<Trial>& trials, Inquiry& inquiry)
-        : trials_(trials), own_(trials.front()), inquiry_(inquiry), explained_(trials, inquiry) {
+    Diagnosis(const std::vector<Trial>& trials, const Trial& shown, Inquiry& inquiry)
+        : trials_(trials),
+          own_(trials.front()),
+          shown_(shown),
+          inquiry_(inquiry),
+          explained_(trials, inquiry) {
         for (int matrix = 0; matrix < std::ssize(own_.matrices); ++matrix)
             if (own_.matrices[matrix].isResult()) results_.push_back(matrix);
     }
@@ -26,12 +30,15 @@ public:
             gatherValues(witnesses, result);
         }
 
-        const auto isFixedSize = [](const Suspect& suspect) {
-            return suspect.mistake && suspect.mistake->id == "stale-size";
-        };
-        const bool ownAlone = std::ranges::any_of(suspects_[&own_], isFixedSize);
+        // A fixed number, or an index that is wrong in no known way, can do anything at another
+        // size.
+        const bool ownAlone = std::ranges::any_of(suspects_[&own_], [](const Suspect& suspect) {
+            return (suspect.mistake && suspect.mistake->id == "stale-size") ||
+                   (suspect.stage == Stage::index && !suspect.isProven);
+        });
         Suspects named;
-        for (const auto& [trial, suspects] : suspects_) {
+        for (const Trial* trial : witnesses) {
+            const Suspects& suspects = suspects_[trial];
             if (suspects.empty() || (ownAlone && trial != &own_)) continue;
             const Stage root = std::ranges::min(suspects, {}, &Suspect::stage).stage;
             for (const Suspect& suspect : suspects)
@@ -78,10 +85,11 @@ private:
     }
 
     // With a single cell, a size that is off by one leaves none at all, so that case says least.
+    // The one on show comes first.
     Trials failed() const {
         Trials all;
         for (const Trial& trial : trials_)
-            if (!trial.passed()) all.push_back(&trial);
+            if (!trial.passed()) all.insert(&trial == &shown_ ? all.begin() : all.end(), &trial);
         const Trials larger = those(all, std::not_fn(&Trial::isSingleCell));
         return larger.empty() ? all : larger;
     }
@@ -159,8 +167,18 @@ private:
                 if (!ofReads.empty() && explained_.isMislaunched(result))
                     suspects.push_back({Stage::shape});
             }
-            add(suspectsInWriters(sample, forms));
+            add(suspectsInWriters(sample, forms, hasAGuard()));
         }
+    }
+
+    // With a single cell, all threads but one are surplus.
+    bool hasAGuard() const {
+        return std::ranges::any_of(trials_, [](const Trial& trial) {
+            const auto hasSurplus = [](const Launch& launch) { return launch.threads() > 1; };
+            return trial.isSingleCell() && trial.returned() && !trial.found(Kind::outOfBounds) &&
+                   !trial.found(Kind::race) && !trial.found(Kind::badLaunch) &&
+                   std::ranges::any_of(trial.launches, hasSurplus);
+        });
     }
 
     // Forms that keep inside the arrays, with a store to each cell, cause no finding and no gap.
@@ -192,7 +210,7 @@ private:
             return trial.returned() && !matrix.isRight() &&
                    (fit ? fit->gaps > 0 : Region(matrix).written < matrix.size());
         });
-        // A wrong index leaves gaps too, but never with as many cells written as there are threads.
+        // A wrong index leaves gaps too.
         const Trials telling = those(gappy, [&](const Trial& trial) {
             const Sample& sample = inquiry_.sampleOf(trial, result);
             if (sample.writers().cellsWritten == 0 && sample.writers().outside > 0) return false;
@@ -212,17 +230,16 @@ private:
                 {Stage::threads, mistake, std::ranges::count(telling, trial) > 0});
     }
 
+    // Whatever the indices, so few threads with one write each cannot fill the result.
     bool isShortOfThreads(const Trial& trial, int result) {
-        const Matrix& matrix = trial.matrices[result];
-        double threads = 0;
-        for (const Launch& launch : trial.launches) threads += launch.threads();
-        return !clearUpTo(Stage::index, {&trial}).empty() && trial.traffic().globalStores > 0 &&
-               threads < static_cast<double>(matrix.size()) &&
-               threads == static_cast<double>(inquiry_.flowOf(trial).writesTo(result).size());
+        const Writers& writers = inquiry_.sampleOf(trial, result).writers();
+        return !clearUpTo(Stage::index, {&trial}).empty() && writers.mostOfAThread == 1 &&
+               writers.writeEachOnce() && writers.threadsLaunched > 0 &&
+               writers.threadsLaunched < static_cast<double>(writers.cells);
     }
 
     void gatherValues(const Trials& trials, int result) {
-        if (!explained_.formsFor(result).empty() || !own_.matrices[result].hasOneAnswer) return;
+        if (!explained_.formsFor(result).empty() || own_.inputCells() == 0) return;
         const Trials wrong = those(those(trials, isSound), [&](const Trial& trial) {
             return !explained_.fitIn(trial, result);
         });
@@ -232,10 +249,11 @@ private:
 
     const std::vector<Trial>& trials_;
     const Trial& own_;
+    const Trial& shown_;
     Inquiry& inquiry_;
     Explanations explained_;
     std::vector<int> results_;
-    std::map<const Trial*, Suspects> suspects_;  // in the order of `trials_`
+    std::map<const Trial*, Suspects> suspects_;
 };
 
 }  // namespace
@@ -246,7 +264,11 @@ void addOnce(std::vector<Mistake>& mistakes, const Mistake& mistake) {
 
 // A finding's advice is itself a guess at the mistake, so it stays only where it is borne out.
 void diagnose(Verdict& verdict, Inquiry& inquiry) {
-    verdict.mistakes = Diagnosis(verdict.trials, inquiry).conclude();
+    const Trial& shown = verdict.trials[verdict.shown];
+    verdict.mistakes = Diagnosis(verdict.trials, shown, inquiry).conclude();
+    for (Mistake& mistake : verdict.mistakes)
+        if (!mistake.seenAt.empty() && mistake.seenAt != shown.describe())
+            mistake.message += " Seen at " + mistake.seenAt + ".";
     for (Trial& trial : verdict.trials) {
         for (Finding& finding : trial.findings) {
             const std::optional<Suspect> suspect = suspectBehind(finding, trial);

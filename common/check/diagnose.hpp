@@ -63,7 +63,7 @@ Suspects suspectsInReads(const Sample& sample, const Forms& forms);
 
 // ---- threads.cpp: what the threads that wrote say
 
-Suspects suspectsInWriters(const Sample& sample, const Forms& forms);
+Suspects suspectsInWriters(const Sample& sample, const Forms& forms, bool hasAGuard);
 
 // Whether the kernel's indices and the launch's shape disagree at both sizes. Threads then come to
 // their cells by another way than the author meant, which can look just like a wrong index.

@@ -76,7 +76,8 @@ std::optional<Mistake> workInOneThread(const std::vector<Trial>& trials) {
     return Mistake{
         "one-thread",
         fmt::format(
-            "Too few threads share the work: at {}, {} loads are made one after the other. One "
+            "The work is not divided among enough threads: at {}, {} loads are made one after the "
+            "other. One "
             "thread of a GPU is slower than a CPU. Launch many, and give each its own cell of the "
             "result, from blockIdx and threadIdx.",
             trials.front().describe(), withCommas(std::llround(total.mostLoads)))};

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t kRunsShown = 4;
 constexpr std::size_t kCallsShown = 4;
+constexpr std::size_t kArgumentsShown = 10;
 
 // "output[1][0][3]"
 std::string spellCell(const Matrix& matrix, std::size_t cell) {
@@ -38,7 +39,7 @@ std::vector<std::string> runsOf(std::span<const Place> places) {
     return runs;
 }
 
-// "in[1..3, 8..10, ...]". It leaves out the start, if `other` is the same that far.
+// "in[1..3, 8..10, ...]". It skips runs, if `other` is the same that far.
 std::string spellCells(const std::string& name, std::span<const Place> places,
                        std::span<const Place> other) {
     std::vector<std::string> runs = runsOf(places);
@@ -46,14 +47,15 @@ std::string spellCells(const std::string& name, std::span<const Place> places,
     const std::vector<std::string> others = runsOf(other);
     const std::size_t alike = std::ranges::mismatch(runs, others).in1 - runs.begin();
     if (alike >= kRunsShown) {
-        runs.erase(runs.begin() + 1, runs.begin() + static_cast<int>(alike) - 1);
-        runs.front() = "...";
+        runs.erase(runs.begin() + 2, runs.begin() + static_cast<int>(alike));
+        runs[1] = "...";
     }
     if (runs.size() > kRunsShown + 1) {
         runs.resize(kRunsShown);
         runs.emplace_back("...");
     }
-    const bool saysCount = places.size() != other.size() && !other.empty() && places.size() > 1;
+    const bool saysCount = std::ranges::count(runs, "...") > 0 ||
+                           (places.size() != other.size() && !other.empty() && places.size() > 1);
     return fmt::format(
         "{}[{}]{}", name, fmt::join(runs, ", "),
         saysCount ? " (" + spellCount(static_cast<double>(places.size()), "cell") + ")" : "");
@@ -142,13 +144,10 @@ private:
                     spellThread(*fact_.writer), earliest == launch ? "" : " of a later launch");
         }
         if (auto sources = flow.sourcesOf(last))
-            tellSources(flow, Witness(flow, last, std::move(*sources)),
-                        launch == nullptr   ? "The code"
-                        : writes.size() > 1 ? "The last one"
-                                            : "That thread");
+            tellSources(flow, Witness(flow, last, std::move(*sources)));
     }
 
-    void tellSources(const Flow& flow, const Witness& witness, const char* reader) {
+    void tellSources(const Flow& flow, const Witness& witness) {
         std::vector<bool> wanted(matrix_.size());
         wanted[fact_.cell] = true;
         std::optional<std::vector<Place>> needs;
@@ -156,21 +155,35 @@ private:
         Model::follow(trial_, {}, result_, keep, wanted);
         if (!needs) return;
 
+        const Trace::Launch* launch = flow.launchOf(witness.write);
+        const bool buildsOnOthers = flow.buildsOnOthers(witness.write);
+        const char* reader = launch == nullptr ? "The code"
+                             : buildsOnOthers  ? "It and the threads whose values it used"
+                                               : "That thread";
+        const char* again = buildsOnOthers ? "They" : "It";
+        const std::size_t sentences = fact_.details.size();
         std::vector<std::string> right;
         for (int input = 0; input < std::ssize(trial_.matrices); ++input) {
             const std::span<const Place> due = placesIn(input, *needs);
             const std::span<const Place> used = placesIn(input, witness.sources);
             if (due.empty() && used.empty()) continue;
-            const std::string name = flow.nameIn(flow.launchOf(witness.write), input)
-                                         .value_or(trial_.matrices[input].name);
+            const std::string name =
+                flow.nameIn(launch, input).value_or(trial_.matrices[input].name);
             if (witness.fits(input, due))
                 right.push_back("`" + name + "`");
             else
-                say("{} read {}, and the cell needs {}.", std::exchange(reader, "It"),
+                say("{} read {}, and the cell needs {}.", std::exchange(reader, again),
                     spellCells(name, used, due), spellCells(name, due, used));
         }
+        const bool strays = fact_.details.size() > sentences;
         if (!right.empty())
             say("{} read the right cells of {}.", reader, fmt::join(right, " and "));
+        if (strays && launch != nullptr) tellArguments(*launch);
+    }
+
+    void tellArguments(const Trace::Launch& launch) {
+        if (!launch.numbers.empty() && launch.numbers.size() <= kArgumentsShown)
+            say("The kernel was given {}.", fmt::join(launch.numbers, ", "));
     }
 
     void tellWhyNot(const Flow& flow) {
@@ -210,6 +223,7 @@ private:
             spellCount(launch.threads(), "thread"),
             writers.empty() ? "none" : withCommas(std::ssize(writers)),
             flow.nameIn(&launch, result_).value_or(matrix_.name));
+        tellArguments(launch);
     }
 
     void tellCalls() {

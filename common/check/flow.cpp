@@ -161,6 +161,14 @@ std::optional<std::vector<Place>> Flow::sourcesOf(const Write& write) const {
     return distinct(found);
 }
 
+bool Flow::buildsOnOthers(const Write& write) const {
+    const Link& link = links_[write.event];
+    const std::span<const std::uint32_t> reads(threads_[link.thread].reads);
+    return std::ranges::any_of(reads.first(link.end), [&](std::uint32_t read) {
+        return links_[read].writer != kNone && links_[links_[read].writer].thread != link.thread;
+    });
+}
+
 std::vector<Place> Flow::allSourcesOf(const Write& write) const {
     std::vector<Place> found;
     gather(write.event, true, found);

@@ -31,6 +31,7 @@ struct Trace {
         Line where;
         std::array<unsigned, 3> grid = {}, block = {};
         std::map<int, std::string> parameters;  // that point to the start of a buffer
+        std::vector<std::string> numbers;       // the other arguments, as "width = 7"
         std::string indexRemark;
         bool ignoresAnIndex = false;
 
@@ -76,7 +77,10 @@ public:
     // The input cells that the thread read since its write before, in order. A read of shared
     // memory, or of anything else that a thread wrote, stands for what went into that.
     std::optional<std::vector<Place>> sourcesOf(const Write& write) const;
-    // The same for all that the thread has read so far: nothing else can have gone into the value.
+    // Whether any of those came by way of a value that another thread wrote.
+    bool buildsOnOthers(const Write& write) const;
+    // The sources of all that the thread has read so far: nothing else can have gone into the
+    // value.
     std::vector<Place> allSourcesOf(const Write& write) const;
 
 private:

@@ -66,8 +66,8 @@ private:
         while (std::next_permutation(order.begin(), order.end())) {
             const bool lastTwo = order[row] == column && order[column] == row;
             add(lastTwo ? swapped : "transposed",
-                fmt::format("{} is indexed as if its order were ({}), and it is ({}).", name_,
-                            listAxes(order), right),
+                fmt::format("{} is indexed as if its order were ({}), but it is stored as ({}).",
+                            name_, listAxes(order), right),
                 [order](Layout& layout, const Sizes&) {
                     std::int64_t stride = 1;
                     for (auto a = order.rbegin(); a != order.rend(); ++a) {

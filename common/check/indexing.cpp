@@ -54,10 +54,12 @@ std::optional<Mistake> mistakeInInput(const Sample& sample, const Sample::Needs&
             return readsOthers(witness, input, due);
         };
         if ((isPlacedRight || cell == 0) && std::ranges::all_of(witnesses, strays))
-            return Mistake{"wrong-index",
-                           fmt::format("The cells of `{}` are made from the wrong cells of `{}`. "
-                                       "Look at that index, and at the loops around it.",
-                                       result, name)};
+            return Mistake{
+                "wrong-index",
+                fmt::format(
+                    "The cells of `{}` are made from the wrong cells of `{}`. "
+                    "Look at that index, at its loops, and at the order of the launch's arguments.",
+                    result, name)};
     }
     if (!needs.contains(0) || sample.hasRivals()) return std::nullopt;
     const auto usedBy = [&](const Witness& witness) {
@@ -69,11 +71,11 @@ std::optional<Mistake> mistakeInInput(const Sample& sample, const Sample::Needs&
         !ofEveryWitness(sample,
                         [&](const Witness& witness) { return usedBy(witness) < due.size(); }))
         return std::nullopt;
-    return Mistake{"missing-terms",
-                   fmt::format("The cells of `{}` are made from too few cells of `{}`: the first "
-                               "needs {}, and gets {}. "
-                               "A loop is missing or too short, or that index is wrong.",
-                               result, name, due.size(), usedBy(first))};
+    return Mistake{
+        "missing-terms",
+        fmt::format("The cells of `{}` are made from too few cells of `{}`. Look at that index, at "
+                    "its loops, and at the order of the launch's arguments.",
+                    result, name)};
 }
 
 // Whether most writes have just the sources that some other cell needs.

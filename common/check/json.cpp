@@ -43,11 +43,15 @@ Trace::Launch toLaunch(const Json& json, std::size_t buffers) {
                          .grid = json.at("grid"),
                          .block = json.at("block"),
                          .parameters = {},
+                         .numbers = {},
                          .indexRemark = textIn(json, "index_remark"),
                          .ignoresAnIndex = json.at("ignores_an_index")};
     for (const Json& argument : json.at("arguments"))
         if (argument.value("buffer", buffers) < buffers && argument.at("value") == 0)
             launch.parameters.emplace(argument["buffer"], textIn(argument, "name"));
+        else if (!argument.contains("buffer") && argument.at("value").is_number())
+            launch.numbers.push_back(fmt::format("{} = {:g}", textIn(argument, "name"),
+                                                 argument["value"].get<double>()));
     return launch;
 }
 
@@ -89,7 +93,8 @@ std::optional<Finding> toFinding(const Json& json) {
 
 Json toJson(const std::vector<Mistake>& mistakes) {
     Json list = Json::array();
-    for (const auto& [id, message] : mistakes) list.push_back({{"id", id}, {"message", message}});
+    for (const Mistake& mistake : mistakes)
+        list.push_back({{"id", mistake.id}, {"message", mistake.message}});
     return list;
 }
 

@@ -39,8 +39,9 @@ std::string describeWritten(const Matrix& matrix) {
         const int low = region.low[axis];
         const int last = region.high[axis] - 1;
         if (low == 0 && last + 1 == matrix.shape[axis]) continue;
-        part += fmt::format("{}{} {}{} of {}", part.empty() ? "" : ", ", matrix.axes[axis], low,
-                            last > low ? fmt::format(" to {}", last) : "", matrix.shape[axis]);
+        part += fmt::format("{}{}", part.empty() ? "" : ", ",
+                            last > low ? fmt::format("{} {} to {}", matrix.axes[axis], low, last)
+                                       : fmt::format("{} {} alone", matrix.axes[axis], low));
     }
     if (part.empty())
         part = fmt::format("{}{} of its {} cells", region.isPrefix() ? "the first " : "",

@@ -21,7 +21,7 @@ struct Region {
     std::size_t end = 0;
 };
 
-// "Only part of a 33x5 `Mout` is written: row 0 to 15 of 33."
+// "Only part of a 33x5 `Mout` is written: row 0 to 15."
 std::string describeWritten(const Matrix& matrix);
 
 }  // namespace lab::check

@@ -60,13 +60,13 @@ public:
         if (worksOnSquaresOnly())
             return Mistake{
                 "rows-and-columns",
-                "It works only when the data is square, so rows and columns are confused: "
-                "in a row's length, in the guard or in the grid."};
+                "Rows and columns are confused: something is right only when the data is square. "
+                "Look at each row's length, the guard, the grid and the launch's arguments."};
         if (worksOnEvenSidesOnly())
-            return Mistake{
-                "odd-size",
-                "It works only on even sides. Halving rounds down, so check the brackets "
-                "in each size, and what becomes of an odd last row or column."};
+            return Mistake{"odd-size",
+                           "Something is right only when the sides are even. Halving rounds down, "
+                           "so check the brackets "
+                           "in each size, and what becomes of an odd last row or column."};
         for (const Group& group : groups_)
             if (const std::optional<Mistake> mistake = staleSize(group)) return mistake;
         return std::nullopt;
@@ -146,11 +146,12 @@ private:
             (isRounding(larger) &&
              (smaller == nullptr || works_(*smaller) || isRounding(*smaller))))
             return std::nullopt;
-        return Mistake{"stale-size",
-                       fmt::format("What works with {0} at {1}, the lab's own size, breaks when "
-                                   "only that changes. A fixed number stands where {0} should be, "
-                                   "or a size that happens to equal it.",
-                                   group.name, own)};
+        return Mistake{
+            "stale-size",
+            fmt::format("A size is fixed. Something that is right with {0} at {1}, as in the lab, "
+                        "goes wrong when only that changes. Look for a number in your code that "
+                        "should be worked out from the parameters.",
+                        group.name, own)};
     }
 
     const Trial& own_;

@@ -64,14 +64,16 @@ std::optional<Suspect> suspectInCrowding(const Sample& sample, const Forms& form
                        Mistake{"grid-mismatch",
                                "The launch does not match the indexing, so some threads "
                                "repeat the work of others. " +
-                                   writers.lastLaunch->indexRemark},
+                                   writers.lastLaunch->indexRemark,
+                               sample.trial().describe()},
                        true};
     if (repeatWork(writers) && races)
         return Suspect{Stage::shape,
                        Mistake{"shared-cell",
                                "Several threads update each cell, so the update is repeated "
                                "or lost. " +
-                                   writers.lastLaunch->indexRemark},
+                                   writers.lastLaunch->indexRemark,
+                               sample.trial().describe()},
                        true};
     if (writers.crowdTogether() && writers.leaveGaps() && writers.outside == 0 && forms.empty() &&
         sample.hasRivals() && sample.trial().isOwnSize())
@@ -93,7 +95,7 @@ bool isMislaunched(const Sample& own, const Sample& small) {
     return repeatWork(own.writers()) || (hasRemark(own.writers()) && hasRemark(small.writers()));
 }
 
-Suspects suspectsInWriters(const Sample& sample, const Forms& forms) {
+Suspects suspectsInWriters(const Sample& sample, const Forms& forms, bool hasAGuard) {
     Suspects suspects;
     if (sharesEveryCell(sample))
         suspects.push_back(
@@ -106,7 +108,7 @@ Suspects suspectsInWriters(const Sample& sample, const Forms& forms) {
              true});
     if (!sample.flow().trace().hasAllWrites) return suspects;
     if (!sample.writers().oneWritesMost() &&
-        (hasNoGuard(sample.writers()) || hasSurplusWriters(sample, forms)))
+        ((!hasAGuard && hasNoGuard(sample.writers())) || hasSurplusWriters(sample, forms)))
         suspects.push_back(
             {Stage::threads,
              Mistake{"missing-guard", std::string(adviceFor(Reason::surplusThreads))}, true});

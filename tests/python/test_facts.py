@@ -92,7 +92,7 @@ def test_a_consequence_gives_no_advice(check):
             [("outHeight + row) * outWidth", "kernelSize + row) * kernelSize")],
             {"wrong-index"},
         ),
-        ("conv2d_tiled", [(", block, patchBytes>>>", ", block>>>")], {"no-shared-bytes"}),
+        ("conv2d_tiled", [(", sizeof(float) * side * side>>>", ">>>")], {"no-shared-bytes"}),
         ("matrix_mult_tiled", [("__shared__ float", "float")] * 2, {"not-shared"}),
         ("matrix_mult_tiled", [("M2[(start + y)", "M2[(start + x)")], {"missing-terms"}),
         ("device_memory", [("cudaFree(deviceM1)", "free(deviceM1)")], {"wrong-free"}),

@@ -28,7 +28,7 @@ def test_one_thread_is_told_that_its_results_are_right(check):
     void launchTanh(float* data, int count) { all<<<1, 1>>>(data, count); }"""
     text = report.render(check("tanh", source))
     assert "the results are right" in text
-    assert "4,704 loads are made one after the other" in text
+    assert "4,704 loads are made one after the other" in " ".join(text.split())
 
 
 def test_a_timer_cannot_learn_the_times_from_its_arguments(check):

@@ -95,7 +95,13 @@ std::string spellPointer(const void* pointer) {
     if (buffer == nullptr || buffer->name.empty()) return "";
     const auto cells =
         buffer->offsetOf(pointer) / static_cast<std::ptrdiff_t>(elementBytes(*buffer));
-    return cells == 0 ? buffer->name : fmt::format("{} + {}", buffer->name, cells);
+    // A loop or a helper gives one name to all that it allocates.
+    std::vector<Buffer*> namesakes = arena.liveBuffers();
+    std::erase_if(namesakes, [&](const Buffer* other) { return other->name != buffer->name; });
+    const auto place = std::ranges::find(namesakes, buffer) - namesakes.begin();
+    const std::string name =
+        namesakes.size() > 1 ? fmt::format("{} #{}", buffer->name, place + 1) : buffer->name;
+    return cells == 0 ? name : fmt::format("{} + {}", name, cells);
 }
 
 std::vector<Written> writtenElements(const void* buffer) {

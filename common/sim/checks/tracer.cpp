@@ -261,6 +261,16 @@ void Tracer::step(Deed deed, const void* site, double value, const char* variabl
     event.subject = placeIn(trace_.variables, variableNumbers_, variable, [&] { return variable; });
 }
 
+void Tracer::point(const void* site, const char* variable, const volatile void* target) {
+    const Buffer* buffer = arena.find(target);
+    if (buffer == nullptr || !isWhole_) return step(Deed::line, site);
+    const std::uint16_t number = numberOf(*buffer);
+    const auto cell = buffer->offsetOf(target) /
+                      static_cast<std::ptrdiff_t>(trace_.buffers[number].element.bytes);
+    step(Deed::point, site, number, variable);
+    if (isWhole_) trace_.events.back().cell = static_cast<std::int32_t>(cell);
+}
+
 void Tracer::passBarrier(std::span<const void* const> sites) {
     startTurn();
     for (std::size_t thread = 0; thread < sites.size(); ++thread) {
@@ -294,6 +304,12 @@ void cuda_sim::noteLine() { noteStep(sim::Deed::line, __builtin_return_address(0
 
 void cuda_sim::noteNumber(const char* name, const volatile void* address, Element type) {
     noteStep(sim::Deed::assign, __builtin_return_address(0), sim::numberAt(address, type), name);
+}
+
+void cuda_sim::notePointer(const char* name, const volatile void* target) {
+    if (sim::tracer == nullptr || sim::running != sim::Running::kernel) return;
+    const sim::SimulatorScope scope;
+    sim::tracer->point(__builtin_return_address(0), name, target);
 }
 
 bool cuda_sim::noteDecision(bool condition) {

@@ -71,6 +71,7 @@ public:
     void access(const Buffer& buffer, const Access& access, Deed deed);
     void hostAccess(const Buffer& buffer, const Access& access);
     void step(Deed deed, const void* site, double value = 0, const char* variable = nullptr);
+    void point(const void* site, const char* variable, const volatile void* target);
     void passBarrier(std::span<const void* const> sites);
     void passWarpCall(const WarpCall& call);
 

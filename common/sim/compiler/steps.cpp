@@ -105,7 +105,9 @@ private:
         }
         while (tokens_.isAnyOf(name, {"+", "-", "*", "/", "%", "&", "|", "^", "<", ">"})) --name;
         const bool isPlain = tokens_.isWord(name) && !tokens_.isAnyOf(name - 1, {".", "->", "::"});
-        return isPlain && name >= part.begin ? tokens_[name] : "";
+        const bool isTarget =
+            name == part.begin + 1 && tokens_[part.begin] == "*" && tokens_[part.begin - 1] != ",";
+        return isPlain && !isTarget && name >= part.begin ? tokens_[name] : "";
     }
 
     // The first = outside brackets that is no part of a comparison, or the range's end.

@@ -66,6 +66,7 @@ void review(Trial& trial) {
         return printed.lines.size() == lines && std::ranges::all_of(printed.lines, isFull);
     };
     if (hasShape(n, p)) return;
+    matrix.expected.assign(matrix.size(), NAN);  // no number has a cell to be compared with
     if (printed.lines.empty())
         trial.blame("no-decimals",
                     "No number with a decimal is printed. A float "

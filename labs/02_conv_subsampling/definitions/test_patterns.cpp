@@ -17,7 +17,7 @@ void model(Model& m) {
     const bool firstOnly = m.makes(
         "missing-offset", "Only the first filter gets its 1: the index leaves out the filter.");
     const bool noZeros = m.makes("zeros-not-written",
-                                 "Only the centres are written. The memory may hold "
+                                 "Only the 1s of `kernels` are written. The memory may hold "
                                  "anything, so the zeros must be written too.");
 
     m.fill(M, [&](int, int) { return value; });

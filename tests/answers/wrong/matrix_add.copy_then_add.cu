@@ -1,6 +1,6 @@
 // Every thread of a 2-D block uses only its x index, so several threads update one cell.
 // M2 is added into Mout over the whole grid with no bounds guard.
-// Named: shared-cell, missing-guard
+// Named: shared-cell
 #include "exercises.hpp"
 
 __global__ void cudaMatrixAdd(const float* M1, const float* M2, float* Mout, int n, int p) {

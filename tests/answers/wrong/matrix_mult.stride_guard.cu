@@ -1,6 +1,6 @@
 // M1 is read with a row stride of n, not k.
 // The guard uses or for and.
-// Named: missing-guard
+// Named: rows-and-columns
 #include "exercises.hpp"
 
 __global__ void cudaMatrixMult(const float* M1, const float* M2, float* Mout, int n, int k, int p) {

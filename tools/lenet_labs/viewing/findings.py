@@ -20,8 +20,11 @@ def describe(run: Run, verdict: Verdict | None, sources: Sources) -> list[Record
     if verdict:
         doubted = {each.kind for each in verdict.findings if not each.advice}
         errors = [{**each, "advice": ""} if each["kind"] in doubted else each for each in errors]
-        errors += _wrong_cell(verdict, sources)
-        errors += _seen_elsewhere(verdict, run, sources)
+        # A stray read is best seen beside the cells that were needed.
+        strays = [each for each in errors if _is_stray_read(each)] if verdict.fact else []
+        errors = [each for each in errors if each not in strays]
+        errors += [*_wrong_cell(verdict, sources), *strays]
+        errors += _seen_elsewhere(verdict, run)
         warnings += [_plain("warning", each.message) for each in verdict.warnings]
         if verdict.status == "fail":
             errors = errors or [_plain("error", "The check fails", " ".join(verdict.evidence))]
@@ -29,6 +32,10 @@ def describe(run: Run, verdict: Verdict | None, sources: Sources) -> list[Record
     elif run.status != 0 and not errors:
         errors.append(_plain("error", _ending(run.status), "The simulator saw no fault."))
     return [*errors, *warnings][:MOST_FINDINGS]
+
+
+def _is_stray_read(finding: Record) -> bool:
+    return bool(finding["kind"] == "out-of-bounds" and finding["sides"][0]["access"] == "read")
 
 
 def _plain(severity: str, summary: str, details: str = "") -> Record:
@@ -74,14 +81,14 @@ def _of_simulator(entry: Record, sources: Sources) -> Record:
     }
 
 
-def _seen_elsewhere(verdict: Verdict, run: Run, sources: Sources) -> list[Record]:
+def _seen_elsewhere(verdict: Verdict, run: Run) -> list[Record]:
     """The check's errors that this run does not have, and so has no thread to show for."""
     here = {(entry["kind"], entry["line"]) for entry in run.findings}
     return [
         {
-            **_plain("error", _headline(finding), finding.details(verdict.case, with_advice=False)),
+            **_plain("error", f"In another case, which is not drawn here: {finding.summary}"),
+            "details": f"That is on line {finding.line}, at {finding.case}.",
             "advice": finding.advice,
-            "sides": [_side({"file": str(finding.file), "line": finding.line}, sources)],
         }
         for finding in verdict.findings
         if finding.severity == "error" and (finding.kind, finding.line) not in here

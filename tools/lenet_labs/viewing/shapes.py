@@ -21,8 +21,12 @@ def guess(trace: Trace) -> dict[int, list[int]]:
         launch = trace.launches[place]
         if len(shapes.get(buffer, ())) < 2:
             size, space = trace.buffers[buffer]["size"], trace.buffers[buffer]["space"]
-            sizes = {} if space == "shared" else _sizes(launch)  # a tile has sizes of its own
-            shapes[buffer] = shape_of(size, sizes, *_strides(walks, launch))
+            down, along = _strides(walks, launch)
+            # A tile has sizes of its own, and rows only if the block has.
+            is_tile = space == "shared"
+            shapes[buffer] = shape_of(
+                size, *(({}, down, []) if is_tile else (_sizes(launch), down, along))
+            )
     return shapes
 
 

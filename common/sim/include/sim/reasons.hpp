@@ -49,8 +49,8 @@ inline constexpr char kUnsetIndex[] =
 inline constexpr char kWrappedIndex[] =
     "threadIdx and blockIdx are unsigned, so an index below 0 wraps around.";
 inline constexpr char kSmallSharedArray[] =
-    "The array must have room for the whole block. An extern one gets its size, in bytes, from the "
-    "third value in <<<...>>>.";
+    "Either the index goes too far, so look at it and at the condition before it, or the array is "
+    "too small. An extern one gets its size, in bytes, from the third value in <<<...>>>.";
 inline constexpr char kShortCopyOnLine[] =
     "Line {} fills only the start of it: sizes are in bytes.";
 inline constexpr char kFailedLaunchOnLine[] =
@@ -147,7 +147,7 @@ inline constexpr Term<Action> kActions[] = {{Action::read, "read"},
 inline constexpr Term<Reason> kReasons[] = {
     {Reason::surplusThreads, "surplus-threads",
      "The bounds guard is missing or too loose. The grid has more threads than there are elements, "
-     "and the surplus ones must do nothing: `if (i >= n) return;`."},
+     "and the surplus ones must do nothing. Each index needs a test like `if (i >= n) return;`."},
     {Reason::pastEnd, "past-end",
      "The index has a wrong stride or limit, or the buffer is smaller than this code takes it to "
      "be: allocations are in bytes."},
@@ -177,8 +177,9 @@ inline constexpr Term<Reason> kReasons[] = {
      "Several threads write one cell, and each cell needs one writer. The index ignores a "
      "dimension of the block or the grid, or has a wrong stride or no guard."},
     {Reason::missingBarrier, "missing-barrier",
-     "A __syncthreads() is missing. Threads run in no fixed order, even in one warp, so one reads "
-     "what another has yet to write, or overwrites what another has yet to read."},
+     "No __syncthreads() lies between one thread's write and another's use of that cell, and "
+     "threads run in no fixed order. Either a barrier is missing, or an index or a condition takes "
+     "one of the two threads to the wrong cell."},
     {Reason::acrossBlocks, "across-blocks",
      "One block uses what another writes in the same launch. Blocks run in no fixed order and "
      "cannot wait for each other: write to another buffer, or split the work into two kernels."},
@@ -235,9 +236,11 @@ inline constexpr Term<Reason> kReasons[] = {
      "An allocation needs the address of the pointer: cudaMalloc(&pointer, bytes)."},
     {Reason::tooManyThreads, "too-many-threads",
      "A block holds at most 1,024 threads, x times y times z. Use blocks of a fixed size, such as "
-     "16 x 16, and as many of them as it takes. The grid comes first in <<<grid, block>>>."},
+     "256 for one index or 16 x 16 for two, and as many of them as it takes. The grid comes first "
+     "in <<<grid, block>>>."},
     {Reason::emptyGrid, "empty-grid",
-     "The number of blocks is rounded down, as 28 / 32 is 0: the last cells get no thread, and on "
+     "The number of blocks is rounded down, because dividing whole numbers drops the rest. The "
+     "last cells get no thread, and on "
      "small data the kernel never runs. Round up: (size + block - 1) / block."},
     {Reason::emptyBlock, "empty-block",
      "A block has no threads. Each of its dimensions must be at least 1."},

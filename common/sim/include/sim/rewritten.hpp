@@ -129,6 +129,7 @@ constexpr float kNeverSet = __builtin_nanf("0x1DEAD0");
 
 void noteLine();
 void noteNumber(const char* name, const volatile void* address, Element type);
+void notePointer(const char* name, const volatile void* target);
 bool noteDecision(bool condition);
 
 template <typename Value>
@@ -136,6 +137,9 @@ CUDA_SIM_INLINE void noteVariable(const char* name, const Value& variable) {
     if constexpr (std::is_arithmetic_v<Value>) {
         constexpr Element kType = numberType<Value>();
         noteNumber(name, &variable, kType);
+    } else if constexpr (std::is_pointer_v<Value> &&
+                         !std::is_function_v<std::remove_pointer_t<Value>>) {
+        notePointer(name, variable);
     } else {
         noteLine();
     }

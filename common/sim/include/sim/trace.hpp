@@ -12,10 +12,11 @@ enum class Deed : std::uint8_t {
     atomic,
     barrier,
     warpCall,  // a shuffle, a vote or __syncwarp
-    // These three are only in code that was compiled with --steps.
+    // These four are only in code that was compiled with --steps.
     line,
     assign,  // `subject` is a variable
     decide,  // the value is that of a condition
+    point,   // the variable `subject` now points to `cell`, of the buffer whose place is the value
 };
 
 // One thing that one thread did.

@@ -169,6 +169,11 @@ class Board {
     pictures.dataset.key = plan.label;
     pictures.setAttribute("role", "application");
     pictures.setAttribute("aria-label", `${plan.label}: choose with the arrow keys`);
+    // The arrow keys go on stepping after a click. They choose squares only after Tab.
+    pictures.onmousedown = click => {
+      click.preventDefault();
+      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    };
     pictures.onclick = ({ target }) => {
       const { index } = /** @type {HTMLElement} */ (target).dataset;
       if (index) plan.choose(+index);

@@ -4,8 +4,16 @@
  * @typedef {object} Site
  * @property {(Spot | null)[]} spots One for each side.
  * @property {Cell | null} cell
- * @property {boolean} [isNear] The spot does not write the cell, but one near it.
+ * @property {string} [role] What the spot does, if it does not write the cell.
  */
+
+/**
+ * A wrong value is written on one line, but may have gone wrong on any line before it.
+ * @param {Finding | undefined} finding
+ */
+function isBlamed(finding) {
+  return finding !== undefined && finding.kind !== "wrong-value";
+}
 
 /** @param {Trace} trace @param {Finding} finding @returns {Site} */
 function locate(trace, finding) {
@@ -32,7 +40,21 @@ function locateWriter(trace, finding) {
   if (writes.length === 0) return { spots: [null], cell };
   const distance = (/** @type {EventId} */ event) => Math.abs(trace.cell[event] - cell.index);
   const write = writes.reduce((best, event) => (distance(event) <= distance(best) ? event : best));
-  return { spots: [trace.spotOf(write)], cell, isNear: distance(write) > 0 };
+  const spot = trace.spotOf(write);
+  if (distance(write) === 0) return { spots: [spot], cell };
+  const idler = idlerAfter(trace, spot);
+  return idler ? { spots: [idler], cell, role: "writes nothing" } :
+    { spots: [spot], cell, role: "writes nearest to it" };
+}
+
+/**
+ * The next thread, if it has steps and no write: it shows which condition stopped it.
+ * @param {Trace} trace @param {Spot} spot @returns {Spot | null}
+ */
+function idlerAfter(trace, spot) {
+  const events = trace.ofThread({ ...spot, thread: spot.thread + 1 });
+  if (events.length === 0 || events.some(event => trace.writes(event))) return null;
+  return trace.spotOf(events[events.length - 1]);
 }
 
 /** @param {Trace} trace @param {number} launch @param {Side} side @returns {Thread | null} */

@@ -88,9 +88,11 @@ class MemoryPanel {
     fill(part("memory-legend"),
       legend("read", "read"),
       legend("write", "written"),
-      ifSeen("now", "in this step", "read.now"),
+      ifSeen("now", "solid: in this step", "read.now"),
       ifSeen("outlined", `needed for ${result}`, "outlined.north.south.east.west"),
       ifSeen("by-block", "read by its block"),
+      this.cards.some(card => card.buffer.space === "shared") &&
+        make("span.legend", "shared memory is as of this step"),
       ifSeen("wrong", "wrong"),
       ifSeen("unwritten", "not written"),
       ifSeen("outside", "outside", "outside.faulty"));
@@ -124,7 +126,9 @@ class MemoryPanel {
     const isComplete = card.buffer.space === "shared" ? reader.coverage === "whole" :
       content.launches.every(launch => launch.wholeBlocks.length === product(launch.grid));
 
-    fill(part("cell-title"), "Cell ", make("code", trace.nameOfCell(cell, place.launch)));
+    const threads = new Set(touches.map(e => `${trace.block[e]} ${trace.thread[e]}`)).size;
+    fill(part("cell-title"), "Cell ", make("code", trace.nameOfCell(cell, place.launch)),
+      threads > 1 && make("span.note", ` ${plural(threads, "thread")}`));
     fill(part("cell"), make("p", ...this.stateOf(card, cell)), make("div.touches", ...items),
       more > 0 && make("p.note", `and ${grouped(more)} more`),
       groups.length === 0 && isComplete && make("p", "No thread touches it."),

@@ -25,14 +25,19 @@ function drawRequest(reader) {
 
   const leaders = requestsOf(steps[number]);
   const ofCell = leaders.findIndex(e => place.cell && trace.subject[e] === place.cell.buffer);
-  const chosen = place.request >= 0 ? place.request : Math.max(ofCell, 0);
+  const ofFault = leaders.findIndex(event => trace.isFaulty(event));
+  const chosen = [place.request, ofFault, ofCell, 0].find(request => request >= 0) || 0;
   const leader = leaders[chosen];
   const events = trace.ofBlock(place).filter(event => trace.turn[event] === trace.turn[leader]);
+  const nameOf = (/** @type {EventId} */ event) =>
+    (leaders.filter(other => trace.subject[other] === trace.subject[event]).length > 1 ?
+      trace.nameOfCell(trace.cellOf(event), place.launch) :
+      trace.nameOf(trace.subject[event], place.launch));
   fill(part("requests"), make("span.note", `line ${steps[number].line}`),
     ...leaders.map((event, request) =>
       button(`request ${request}`, () => reader.move({ request }), request === chosen,
         `${["read", "write", "update"][trace.deed[event]]} `,
-        make("code", trace.nameOf(trace.subject[event], place.launch)))));
+        make("code", nameOf(event)))));
 
   const target = (trace.bufferOf(leader).space === "shared" ? banksOf : sectorsOf)(trace, events);
   fill(part("request"), pictureOf(reader, events, target), make("p", ...target.verdict));

@@ -70,7 +70,7 @@ class SourcePanel {
       button(`file ${number}`, () => reader.move({ file: number }), number === file, name)));
 
     const runs = groupBy(steps.keys(), n => (steps[n].file === file ? steps[n].line : 0));
-    const sides = finding ? finding.sides : [];
+    const sides = finding && isBlamed(finding) ? finding.sides : [];
     this.lines.forEach(({ row, gutter, note }, index) => {
       const here = { file, line: index + 1 };
       const all = runs.get(here.line) || [];

@@ -38,7 +38,7 @@ function ticksOf({ trace, site, sides, finding }, steps) {
   const barriers = [...steps.keys()].filter(step => isBarrier(trace, steps[step]));
   const flags = site.spots.flatMap((spot, side) => {
     const step = spot && spot.event !== undefined ? stepWith(steps, spot.event) : -1;
-    if (step < 0) return [];
+    if (step < 0 || !isBlamed(finding)) return [];
     const flag = tick("span.flag", step, sides.length > 0 ? SIDE_NAMES[side] : "✕");
     if (!finding || finding.kind !== "race") return [flag];
     const start = Math.max(0, ...barriers.filter(barrier => barrier < step).slice(-1));
@@ -70,12 +70,15 @@ function storyOf({ trace, place, steps, coverage }, step) {
   const lanes = new Set(step.turns.flat().map(event => trace.thread[event])).size;
   const deeds = step.turns.map(turn => tell(trace, turn));
   const isLast = place.step === steps.length - 1;
+  const endsHere = isLast && coverage === "whole" && !place.byWarp;
   return [
     make("li.where", step.file >= 0 ? `Line ${step.line}` : "In the course's code",
       place.byWarp && `, ${plural(lanes, "lane")}`),
     ...deeds,
-    !deeds.some(Boolean) && make("li", "runs the statement"),
-    isLast && make("li.note", coverage === "whole" ? "This is its last step." : "Its record ends."),
+    !deeds.some(Boolean) &&
+      make("li", endsHere ? "ends here" : "runs the statement"),
+    isLast && (deeds.some(Boolean) || !endsHere) &&
+      make("li.note", coverage === "whole" ? "This is its last step." : "Its record ends."),
   ];
 }
 
@@ -95,8 +98,8 @@ function variablesAt({ trace, content, launch, place, steps }) {
   const values = new Map();
   for (const { turns } of steps.slice(0, place.step + 1)) {
     for (const event of turns.flat()) {
-      if (trace.deed[event] !== DEED.assign || trace.thread[event] !== place.thread) continue;
-      values.set(content.variables[trace.subject[event]], numeral(trace.value[event]));
+      if (!trace.sets(event) || trace.thread[event] !== place.thread) continue;
+      values.set(content.variables[trace.subject[event]], valueSetBy(trace, [event]));
     }
   }
   if (launch.kind === "host") return [...values];

@@ -31,8 +31,7 @@ function continues(trace, step, event) {
   if (before.some(earlier => trace.site[earlier] === trace.site[event])) return false;
   if (trace.deed[event] === DEED.barrier) return false;
   if (trace.isAccess(last)) return !(trace.writes(last) && trace.isAccess(event));
-  return trace.deed[last] === DEED.assign && trace.deed[event] >= DEED.assign &&
-    !trace.isAccess(before[0]);
+  return trace.sets(last) && trace.deed[event] >= DEED.assign && !trace.isAccess(before[0]);
 }
 
 /** @param {SourceLine} one @param {SourceLine} other */
@@ -60,17 +59,27 @@ function spanOf(values) {
 }
 
 /**
+ * What a variable is set to: "2", or for a pointer "input + 42".
+ * @param {Trace} trace @param {EventId[]} turn
+ */
+function valueSetBy(trace, turn) {
+  const [event] = turn;
+  if (trace.deed[event] === DEED.assign) return spanOf(turn.map(lane => trace.value[lane]));
+  const buffer = trace.nameOf(trace.value[event], trace.launch[event]);
+  return `${buffer} + ${spanOf(turn.map(lane => trace.cell[lane]))}`;
+}
+
+/**
  * As "row = 2" or "true". It is empty for other deeds.
  * @param {Trace} trace @param {EventId[]} turn
  */
 function outcomeOf(trace, turn) {
   const [event] = turn;
-  const values = turn.map(lane => trace.value[lane]);
-  if (trace.deed[event] === DEED.assign) {
-    return `${trace.content.variables[trace.subject[event]]} = ${spanOf(values)}`;
+  if (trace.sets(event)) {
+    return `${trace.content.variables[trace.subject[event]]} = ${valueSetBy(trace, turn)}`;
   }
   if (trace.deed[event] !== DEED.decide) return "";
-  const taken = values.filter(Boolean).length;
+  const taken = turn.filter(lane => trace.value[lane]).length;
   if (taken === 0 || taken === turn.length) return `${taken > 0}`;
   return `true in ${plural(taken, "lane")}, false in ${turn.length - taken}`;
 }
@@ -93,7 +102,8 @@ function tell(trace, turn) {
   if (trace.isAccess(event)) return tellAccess(trace, turn);
   const outcome = make("code", outcomeOf(trace, turn));
   switch (trace.deed[event]) {
-    case DEED.assign: return make("li", "sets ", outcome);
+    case DEED.assign:
+    case DEED.point: return make("li", "sets ", outcome);
     case DEED.decide: return make("li", "finds the condition ", outcome);
     case DEED.warpCall: return make("li", "meets other lanes of its warp: a shuffle, vote or sync");
     case DEED.barrier: return make("li", "waits at a ", make("b", "barrier"),

@@ -89,7 +89,7 @@ class ThreadsPanel {
         legend("idle", "touches none"),
       ifSeen("unrecorded", "not recorded"),
       legend("outlined.north.south.east.west",
-        `warp ${warpOf(place.thread)}: up to 32 threads, in step`));
+        `warp ${warpOf(place.thread)}: up to 32 threads`));
   }
 
   coverage() {

@@ -1,7 +1,8 @@
 // The run's events, and the questions that are asked of them. <sim/trace.hpp> has their fields.
 
-const DEED =
-  { read: 0, write: 1, atomic: 2, barrier: 3, warpCall: 4, line: 5, assign: 6, decide: 7 };
+const DEED = {
+  read: 0, write: 1, atomic: 2, barrier: 3, warpCall: 4, line: 5, assign: 6, decide: 7, point: 8,
+};
 const FLAG = { outside: 1, unwritten: 2, alone: 8 };
 const EVENT_BYTES = 32;
 const HOST_LAUNCH = 0xFFFF;
@@ -65,6 +66,8 @@ class Trace {
   reads(event) { return this.deed[event] === DEED.read || this.deed[event] === DEED.atomic; }
   /** @param {EventId} event */
   writes(event) { return this.deed[event] === DEED.write || this.deed[event] === DEED.atomic; }
+  /** @param {EventId} event */
+  sets(event) { return this.deed[event] === DEED.assign || this.deed[event] === DEED.point; }
   /** @param {EventId} event @param {number} flag */
   has(event, flag) { return (this.flags[event] & flag) !== 0; }
   /** @param {EventId} event */

@@ -1,5 +1,5 @@
 // One thread a block, with a double accumulator.
-// Named: one-thread
+// Warned: block-ignored
 #include "exercises.hpp"
 
 __global__ void produit(const float* A, const float* B, float* C, int inner) {
