@@ -34,6 +34,12 @@ using Suspects = std::vector<Suspect>;
 
 using Trials = std::vector<const Trial*>;
 
+inline Trials addressesOf(const std::vector<Trial>& trials) {
+    Trials all;
+    for (const Trial& trial : trials) all.push_back(&trial);
+    return all;
+}
+
 template <typename Keep>
 Trials those(Trials trials, Keep keep) {
     std::erase_if(trials, [&](const Trial* trial) { return !keep(*trial); });

@@ -24,11 +24,10 @@ Trials toTrace(const Trials& trials, int result) {
 Explanations::Explanations(const std::vector<Trial>& trials, Inquiry& inquiry)
     : own_(trials.front()),
       small_(trials[trials.size() > 1 ? 1 : 0]),
+      sound_(those(addressesOf(trials), isSound)),
       inquiry_(inquiry),
       forms_(formsOf(trials)),
       chosen_(own_.matrices.size()) {
-    for (const Trial& trial : trials)
-        if (isSound(trial)) sound_.push_back(&trial);
     for (int result = 0; result < std::ssize(chosen_); ++result) {
         const auto isWrong = [&](const Trial& trial) { return !trial.matrices[result].isRight(); };
         if (those(sound_, isWrong).empty() || !own_.matrices[result].hasOneAnswer) continue;

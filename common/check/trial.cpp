@@ -66,6 +66,13 @@ Matrix& Trial::matrix(std::string_view name) {
     throw DefinitionError(fmt::format("its model has no array `{}`", name));
 }
 
+std::vector<int> Trial::results() const {
+    std::vector<int> places;
+    for (int place = 0; place < std::ssize(matrices); ++place)
+        if (matrices[place].isResult()) places.push_back(place);
+    return places;
+}
+
 double Trial::inputCells() const {
     double cells = 0;
     for (const Matrix& matrix : matrices) cells += static_cast<double>(matrix.initial.size());

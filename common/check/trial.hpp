@@ -104,6 +104,7 @@ struct Trial : Observation {
     double parameter(std::string_view name) const;
     int size(std::string_view name) const { return static_cast<int>(parameter(name)); }
     Matrix& matrix(std::string_view name);
+    std::vector<int> results() const;  // their places among the matrices
     double inputCells() const;
     std::size_t resultCells() const;
     bool isOwnSize() const { return parameters == exercise->cases.front(); }

@@ -12,6 +12,11 @@ struct Writers {
     bool writeEachOnce() const { return outside == 0 && writes == cellsWritten; }
     // On average, a written cell has two writers or more.
     bool crowdTogether() const { return cellsWritten > 0 && writes - outside >= 2 * cellsWritten; }
+    // Whatever the indices, so few threads with one write each cannot fill the result.
+    bool areTooFew() const {
+        return mostOfAThread == 1 && writeEachOnce() && threadsLaunched > 0 &&
+               threadsLaunched < static_cast<double>(cells);
+    }
     bool oneWritesMost() const { return mostOfAThread > 2 && 2 * mostOfAThread >= cells; }
 
     std::size_t cells;

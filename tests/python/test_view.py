@@ -254,6 +254,21 @@ class TestInChromium:
         assert tab.text(".line.current .notes") == "true"
         assert all(map(tab.fits, ["#buffers", "#threads .body", "html"]))
 
+    def test_a_long_program_is_checked_whole_and_recorded_in_part(self, view, show, save):
+        long = LARGE.replace("i < 30", "i < 3000").replace("<<<200, 100>>>", "<<<2000, 100>>>")
+        tab = show(view(save(long), stdin="199990"))
+        assert "element 199,990" in tab.text("#finding")
+        assert "block (1999,0,0)" in tab.text("#stepper-title")
+        assert "1 of 2,000 blocks" in tab.text("#coverage")
+
+    def test_a_pointer_shows_where_it_points_and_a_click_leaves_the_keys(self, view, show):
+        tab = show(view("conv2d"))
+        tab.choose(buffer("output"), 39)
+        assert "weights = kernels + 9" in tab.text("#variables")
+        tab.press("ArrowLeft")
+        assert tab.text("#stepper-title") == "Thread (4,3,0) of block (0,0,1)"
+        assert "for (int i" in tab.line()
+
     def test_it_opens_on_a_wrong_value(self, view, show, save):
         text = CONV2D.read_text().replace("(row + i) * width", "(row + i) * outWidth")
         tab = show(view("conv2d", "--file", save(text)))
@@ -266,11 +281,12 @@ class TestInChromium:
         assert tab.line().startswith("sum += input[")
         assert "reads input[0][5] = 1.802" in tab.text("#story")
 
-    def test_it_opens_beside_a_cell_that_is_never_written(self, view, show, save):
+    def test_a_cell_that_is_never_written_opens_on_the_thread_that_stopped(self, view, show, save):
         text = CONV2D.read_text().replace("col >= outWidth)", "col >= outWidth - 1)")
         tab = show(view("conv2d", "--file", save(text)))
         assert tab.marked(buffer("output"), "unwritten") == list(range(4, 40, 5))
-        assert "writes nearest to it" in tab.text("#ways")
+        assert "thread (4,0,0) of block (0,0,0) writes nothing" in tab.text("#ways")
+        assert "return;" in tab.line()
 
     def test_code_that_cannot_be_stepped_still_shows_its_accesses(self, view, show, save):
         kernel = "namespace a {} __global__ void k(int* p) { namespace b = a; p[1] = 7; }"

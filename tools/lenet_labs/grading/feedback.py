@@ -79,7 +79,7 @@ def of(verdict: Verdict) -> Feedback:
     was_run = verdict.status in ("pass", "fail")
     return Feedback(
         status=verdict.status,
-        text=report.render(verdict).replace(paths.display(verdict.file), verdict.file.name),
+        text=report.render(verdict).replace(paths.display(verdict.file.parent) + "/", ""),
         right_at_own_size=verdict.own_size_passed,
         case=verdict.case,
         causes=_causes(verdict),

@@ -38,7 +38,11 @@ function locateWriter(trace, finding) {
   const writes = [...trace.byLaunch.values()].flatMap(events =>
     events.filter(event => trace.writes(event) && trace.subject[event] === buffer));
   if (writes.length === 0) return { spots: [null], cell };
-  const distance = (/** @type {EventId} */ event) => Math.abs(trace.cell[event] - cell.index);
+  // Of two neighbours, the one before the cell is taken: the next thread should have written it.
+  const distance = (/** @type {EventId} */ event) => {
+    const offset = trace.cell[event] - cell.index;
+    return offset > 0 ? offset + 0.5 : -offset;
+  };
   const write = writes.reduce((best, event) => (distance(event) <= distance(best) ? event : best));
   const spot = trace.spotOf(write);
   if (distance(write) === 0) return { spots: [spot], cell };

@@ -53,6 +53,7 @@ class MemoryPanel {
         card.build(room, side, reader.place.showsNumbers);
         card.draw(usageOf(card.number));
       }
+      this.explain();  // the legend takes room too
       if (this.cards.every(card => card.hasNumbers)) return;
       if (side === LEAST_SIDE || pane.scrollHeight <= pane.clientHeight) return;
     }
