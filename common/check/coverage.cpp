@@ -135,10 +135,11 @@ std::optional<Mistake> mistakeInCoverage(const Trials& trials, const Trials& all
                      "Rows and columns are confused: the grid and the kernel disagree "
                      "on which of them x counts.");
     if (const std::optional<std::size_t> axis = stopsAtOneNumber(trials, index))
-        return blame("stale-size",
-                     fmt::format("It stops there whatever the size: a fixed {} stands where "
-                                 "the number of {}s should be.",
-                                 Region(matrix).high[*axis], matrix.axes[*axis]));
+        return blame(
+            "stale-size",
+            fmt::format("Whatever the size, it stops after {} {}s. Look for a fixed number "
+                        "in the launch, the guard or a loop.",
+                        Region(matrix).high[*axis], matrix.axes[*axis]));
     if (trials.size() > 2 &&
         always([](auto&, auto& m) { return m.size() < 8 || missesOnlyAnEdge(m); }))
         return blame("off-by-one", "A bound or a size is off by one.");

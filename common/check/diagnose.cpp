@@ -64,7 +64,8 @@ private:
         const auto add = [&](const Suspects& more) {
             std::ranges::copy(more, std::back_inserter(suspects));
         };
-        for (const Mistake& rule : trial.mistakes) suspects.push_back({Stage::setup, rule});
+        for (const Mistake& rule : trial.mistakes)
+            suspects.push_back({Stage::setup, Mistake{rule.id, rule.message, trial.describe()}});
         if (trial.returned() && !baseline_.isAccountedFor(trial))
             for (const Mistake& call : mistakesInCalls(trial))
                 suspects.push_back({Stage::setup, call});

@@ -1,6 +1,7 @@
 #include "check/explanations.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "check/region.hpp"
 
@@ -33,6 +34,7 @@ Explanations::Explanations(const std::vector<Trial>& trials, Inquiry& inquiry)
         if (those(sound_, isWrong).empty() || !own_.matrices[result].hasOneAnswer) continue;
         const std::optional<Explanation> found = fromValues(result);
         chosen_[result] = found && !found->forms.empty() ? found->forms : fromReads(result);
+        refine(chosen_[result], result);
     }
     // One cause for two results is likelier than two causes.
     for (int result = 0; result < std::ssize(chosen_); ++result)
@@ -101,6 +103,24 @@ Forms Explanations::fromReads(int result) const {
     if (forms.empty() || !std::ranges::all_of(wrong, agrees)) return {};
     const std::optional<Explanation> fuller = search(wrong, result, forms);
     return fuller ? fuller->forms : forms;
+}
+
+// On the lab's square, several formulas give the same stride. The small case tells them apart.
+void Explanations::refine(Forms& forms, int result) const {
+    const auto score = [&] {
+        const Agreement agreement = inquiry_.sampleOf(small_, result).compare(forms);
+        return std::pair(agreement.fitting.size(), agreement.isWhole);
+    };
+    for (const Form*& form : forms) {
+        if (!form->distort || !isSound(small_)) continue;
+        for (const Form& twin : forms_) {
+            if (twin.matrices != form->matrices || twin.stridesAtOwnSize != form->stridesAtOwnSize)
+                continue;
+            const auto before = score();
+            const Form* former = std::exchange(form, &twin);
+            if (score() <= before) form = former;
+        }
+    }
 }
 
 bool Explanations::isMislaunched(int result) const {

@@ -26,6 +26,7 @@ private:
     std::optional<Explanation> search(const Trials& trials, int result,
                                       const Forms& given = {}) const;
     Forms fromReads(int result) const;
+    void refine(Forms& forms, int result) const;
     bool servesFor(const Forms& forms, int result) const;
 
     const Trial& own_;

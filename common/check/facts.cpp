@@ -86,7 +86,8 @@ public:
             fact_.summary = name + " was never written";
         else if (matrix_.hasOneAnswer)
             fact_.summary = fmt::format("{} is {:.5g}, and should be {:.5g}", name,
-                                        matrix_.obtained[cell], matrix_.expected[cell]);
+                                        matrix_.obtained[cell] + 0.0,
+                                        matrix_.expected[cell] + 0.0);  // never "-0"
         else
             fact_.summary = fmt::format("{} is {:.5g}", name, matrix_.obtained[cell]);
     }
@@ -144,10 +145,11 @@ private:
                     spellThread(*fact_.writer), earliest == launch ? "" : " of a later launch");
         }
         if (auto sources = flow.sourcesOf(last))
-            tellSources(flow, Witness(flow, last, std::move(*sources)));
+            tellSources(flow, Witness(flow, last, std::move(*sources)),
+                        writes.size() == 1 ? "That thread" : "The last one");
     }
 
-    void tellSources(const Flow& flow, const Witness& witness) {
+    void tellSources(const Flow& flow, const Witness& witness, const std::string& thread) {
         std::vector<bool> wanted(matrix_.size());
         wanted[fact_.cell] = true;
         std::optional<std::vector<Place>> needs;
@@ -157,9 +159,9 @@ private:
 
         const Trace::Launch* launch = flow.launchOf(witness.write);
         const bool buildsOnOthers = flow.buildsOnOthers(witness.write);
-        const char* reader = launch == nullptr ? "The code"
-                             : buildsOnOthers  ? "It and the threads whose values it used"
-                                               : "That thread";
+        std::string reader = launch == nullptr ? "The code"
+                             : buildsOnOthers  ? thread + ", and those that passed values to it,"
+                                               : thread;
         const char* again = buildsOnOthers ? "They" : "It";
         const std::size_t sentences = fact_.details.size();
         std::vector<std::string> right;

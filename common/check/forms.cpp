@@ -183,8 +183,13 @@ private:
     }
 
     void add(const char* id, const std::string& message, const decltype(Form::distort)& distort) {
-        if (seen_.insert(signature(distort)).second)
-            forms_.push_back({.mistake = {id, message}, .matrices = matrices_, .distort = distort});
+        const auto [numbers, isNew] = seen_.insert(signature(distort));
+        if (!isNew) return;
+        forms_.push_back({.mistake = {id, message},
+                          .matrices = matrices_,
+                          .distort = distort,
+                          .stridesAtOwnSize = {numbers->begin(),
+                                               numbers->begin() + std::tuple_size_v<Index> + 1}});
     }
 
     const std::vector<Trial>& trials_;

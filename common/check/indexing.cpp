@@ -57,7 +57,7 @@ std::optional<Mistake> mistakeInInput(const Sample& sample, const Sample::Needs&
             return Mistake{
                 "wrong-index",
                 fmt::format(
-                    "The cells of `{}` are made from the wrong cells of `{}`. "
+                    "Some cells of `{}` are made from the wrong cells of `{}`. "
                     "Look at that index, at its loops, and at the order of the launch's arguments.",
                     result, name)};
     }

@@ -24,8 +24,8 @@ ConvSizes::ConvSizes(Model& m)
     const int lost = m.insteadOf(k - 1, {(k - 1) / 2, k, 0, k + 1, k - 2}, "output-size",
                                  "The output's size is wrong. A filter of side k fits in "
                                  "size - k + 1 places along each side.");
-    outHeight = m.side("the output's height", height - lost);
-    outWidth = m.side("the output's width", width - lost);
+    outHeight = m.side("outHeight", height - lost);
+    outWidth = m.side("outWidth", width - lost);
 }
 
 Window::Window(Model& m, const ConvSizes& sizes) : k_(sizes.k) {

@@ -47,8 +47,8 @@ std::string describeWritten(const Matrix& matrix) {
         part = fmt::format("{}{} of its {} cells", region.isPrefix() ? "the first " : "",
                            withCommas(static_cast<std::int64_t>(region.written)),
                            withCommas(static_cast<std::int64_t>(matrix.size())));
-    return fmt::format("Only part of a {} `{}` is written: {}.", toString(matrix.shape),
-                       matrix.name, part);
+    return fmt::format("Only part of `{}` ({}) is written: {}.", matrix.name,
+                       toString(matrix.shape), part);
 }
 
 }  // namespace lab::check

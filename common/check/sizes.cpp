@@ -60,13 +60,12 @@ public:
         if (worksOnSquaresOnly())
             return Mistake{
                 "rows-and-columns",
-                "Rows and columns are confused: something is right only when the data is square. "
+                "The code takes the data to be square, or confuses its rows and columns. "
                 "Look at each row's length, the guard, the grid and the launch's arguments."};
         if (worksOnEvenSidesOnly())
             return Mistake{"odd-size",
-                           "Something is right only when the sides are even. Halving rounds down, "
-                           "so check the brackets "
-                           "in each size, and what becomes of an odd last row or column."};
+                           "The code takes the sides to be even. Halving rounds down, so check the "
+                           "brackets in each size, and what becomes of an odd last row or column."};
         for (const Group& group : groups_)
             if (const std::optional<Mistake> mistake = staleSize(group)) return mistake;
         return std::nullopt;
@@ -148,10 +147,10 @@ private:
             return std::nullopt;
         return Mistake{
             "stale-size",
-            fmt::format("A size is fixed. Something that is right with {0} at {1}, as in the lab, "
-                        "goes wrong when only that changes. Look for a number in your code that "
-                        "should be worked out from the parameters.",
-                        group.name, own)};
+            fmt::format(
+                "A size is fixed, so the code does not follow a change in {}. In each index, "
+                "loop and launch, look for a number that should be worked out from the parameters.",
+                group.name)};
     }
 
     const Trial& own_;

@@ -22,8 +22,8 @@ void model(Model& m) {
     const bool late = m.makes("copied-too-late",
                               "C1_data is copied back after tanh, which works in "
                               "place and has already overwritten it.");
-    const bool skipped =
-        m.makes("missing-tanh", "tanh is missing: the maps are copied back or pooled without it.");
+    const bool skipped = m.makes(
+        "missing-tanh", "The maps are copied back or pooled without having been through tanh.");
     const bool afterPooling =
         m.makes("tanh-after-pooling", "tanh comes after the pooling, and belongs before it.");
     const bool twice = m.makes("tanh-twice", "tanh is applied a second time, to the pooled maps.");

@@ -13,8 +13,8 @@ void model(Model& m) {
     const Size p = m.count("padding");
     const int sides = m.insteadOf(2, {1}, "output-size",
                                   "The output grows by the padding once. It goes on both sides.");
-    const Size outHeight = m.side("the output's height", height + sides * p);
-    const Size outWidth = m.side("the output's width", width + sides * p);
+    const Size outHeight = m.side("outHeight", height + sides * p);
+    const Size outWidth = m.side("outWidth", width + sides * p);
     const Array input = m.in("input", {{"plane", planes}, {"row", height}, {"column", width}});
     const Array output =
         m.out("output", {{"plane", planes}, {"row", outHeight}, {"column", outWidth}});

@@ -171,8 +171,9 @@ inline constexpr Term<Reason> kReasons[] = {
      "A local variable, such as the sum, is used without a starting value. It does not start at "
      "zero: write `float sum = 0;`."},
     {Reason::sharedUpdate, "shared-update",
-     "Several threads update one cell, so updates are lost or repeated: give each thread a cell of "
-     "its own, using every dimension of the block and the grid, or use atomicAdd."},
+     "Several threads update one cell, so updates are lost or repeated. Give each thread a cell of "
+     "its own, using every dimension of the block and the grid. Only where the job is for many "
+     "threads to add to one cell, use atomicAdd."},
     {Reason::sameCell, "same-cell",
      "Several threads write one cell, and each cell needs one writer. The index ignores a "
      "dimension of the block or the grid, or has a wrong stride or no guard."},
