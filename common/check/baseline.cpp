@@ -59,6 +59,7 @@ bool Baseline::lacksOnlyAGuard(const Trial& trial) const {
     const auto hasEveryCellRightOnce = [&](int result) {
         const Sample& sample = inquiry_.sampleOf(trial, result);
         return !sample.isEmpty() && sample.writers().outside > 0 && !sample.writers().leaveGaps() &&
+               !sample.writers().hasStrayLaunch &&
                sample.compare(explained_.formsFor(result)).isWhole;
     };
     return isSound(trial) && trial.found(Kind::outOfBounds) &&

@@ -49,7 +49,7 @@ public:
         Suspects named;
         for (const Trial* trial : heard)
             std::ranges::copy(rootsAmong(suspects_[trial]), std::back_inserter(named));
-        named.push_back({Stage::index, baseline_.mistake()});
+        named.push_back({own_.passed() ? Stage::index : Stage::values, baseline_.mistake()});
         named.push_back({Stage::values, workInOneThread(trials_)});
         std::ranges::stable_sort(named, {}, &Suspect::stage);
         std::vector<Mistake> mistakes;
@@ -106,7 +106,8 @@ private:
                                   std::ranges::count(stores, 1) < std::ssize(stores);
         Suspects suspects;
         for (const Form* form : forms)
-            suspects.push_back({causesFaults ? Stage::index : Stage::values, form->mistake, true});
+            suspects.push_back({causesFaults ? Stage::index : Stage::values,
+                                explained_.mistakeOf(*form, result), true});
         return suspects;
     }
 
@@ -177,9 +178,13 @@ void addOnce(std::vector<Mistake>& mistakes, const Mistake& mistake) {
 void diagnose(Verdict& verdict, Inquiry& inquiry) {
     const Trial& shown = verdict.trials[verdict.shown];
     verdict.mistakes = Diagnosis(verdict.trials, inquiry).conclude(shown);
-    for (Mistake& mistake : verdict.mistakes)
-        if (!mistake.seenAt.empty() && mistake.seenAt != shown.describe())
+    for (Mistake& mistake : verdict.mistakes) {
+        const auto here = std::ranges::find(shown.mistakes, mistake.id, &Mistake::id);
+        if (here != shown.mistakes.end())
+            mistake = *here;
+        else if (!mistake.seenAt.empty() && mistake.seenAt != shown.describe())
             mistake.message += " Seen at " + mistake.seenAt + ".";
+    }
     for (Trial& trial : verdict.trials) {
         for (Finding& finding : trial.findings) {
             const std::optional<Suspect> suspect = suspectBehind(finding, trial);

@@ -123,6 +123,13 @@ void Explanations::refine(Forms& forms, int result) const {
     }
 }
 
+Mistake Explanations::mistakeOf(const Form& form, int result) const {
+    const bool isConfirmed =
+        isSound(small_) && fitIn(small_, result).value_or(Fit()).explained >= kConvincingCells;
+    return isConfirmed || form.outline.empty() ? form.mistake
+                                               : Mistake{form.mistake.id, form.outline};
+}
+
 bool Explanations::isMislaunched(int result) const {
     const auto [entry, isNew] = mislaunched_.try_emplace(result);
     if (isNew)

@@ -19,6 +19,9 @@ public:
         return fitOf(trial, result, chosen_[result]);
     }
 
+    // In full only if the forms give the small case's values too, where sizes do not coincide.
+    Mistake mistakeOf(const Form& form, int result) const;
+
     bool isMislaunched(int result) const;
 
 private:

@@ -159,10 +159,11 @@ private:
 
         const Trace::Launch* launch = flow.launchOf(witness.write);
         const bool buildsOnOthers = flow.buildsOnOthers(witness.write);
-        std::string reader = launch == nullptr ? "The code"
-                             : buildsOnOthers  ? thread + ", and those that passed values to it,"
-                                               : thread;
-        const char* again = buildsOnOthers ? "They" : "It";
+        std::string reader = launch == nullptr ? "The code read"
+                             : buildsOnOthers
+                                 ? "Directly or through other threads, the value comes from"
+                                 : thread + " read";
+        const char* again = buildsOnOthers ? "It comes from" : "It read";
         const std::size_t sentences = fact_.details.size();
         std::vector<std::string> right;
         for (int input = 0; input < std::ssize(trial_.matrices); ++input) {
@@ -174,12 +175,11 @@ private:
             if (witness.fits(input, due))
                 right.push_back("`" + name + "`");
             else
-                say("{} read {}, and the cell needs {}.", std::exchange(reader, again),
+                say("{} {}, and the cell needs {}.", std::exchange(reader, again),
                     spellCells(name, used, due), spellCells(name, due, used));
         }
         const bool strays = fact_.details.size() > sentences;
-        if (!right.empty())
-            say("{} read the right cells of {}.", reader, fmt::join(right, " and "));
+        if (!right.empty()) say("{} the right cells of {}.", reader, fmt::join(right, " and "));
         if (strays && launch != nullptr) tellArguments(*launch);
     }
 

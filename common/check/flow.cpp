@@ -53,7 +53,9 @@ void Flow::link() {
         if (event.reads()) {
             threads_[thread].reads.push_back(index);
             const auto writer = lastWriters.find(addressOf(event));
-            if (writer != lastWriters.end() && !event.is(Event::kUnwritten)) {
+            // Adding 0 to an unwritten cell leaves it looking unwritten.
+            if (writer != lastWriters.end() &&
+                (!event.is(Event::kUnwritten) || links_[writer->second].thread == thread)) {
                 links_[index].writer = writer->second;
                 links_[writer->second].wasRead = true;
             }

@@ -1,6 +1,6 @@
 #include "check/forms.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -185,11 +185,29 @@ private:
     void add(const char* id, const std::string& message, const decltype(Form::distort)& distort) {
         const auto [numbers, isNew] = seen_.insert(signature(distort));
         if (!isNew) return;
+        const std::vector<std::int64_t> strides(numbers->begin(),
+                                                numbers->begin() + std::tuple_size_v<Index> + 1);
         forms_.push_back({.mistake = {id, message},
                           .matrices = matrices_,
                           .distort = distort,
-                          .stridesAtOwnSize = {numbers->begin(),
-                                               numbers->begin() + std::tuple_size_v<Index> + 1}});
+                          .stridesAtOwnSize = strides,
+                          .outline = outlineOf(id, strides)});
+    }
+
+    std::string outlineOf(std::string_view id, const std::vector<std::int64_t>& strides) const {
+        if (id == "transposed" && rank_ > 2)
+            return fmt::format(
+                "The index into {} has its parts in the wrong order. It is stored as ({}).", name_,
+                fmt::join(matrix_.axes, ", "));
+        std::int64_t due = 1;
+        for (int a = rank_ - 1; id == "wrong-stride" && a >= 0; due *= matrix_.shape[a--]) {
+            if (strides[a] == due) continue;
+            return fmt::format(
+                "The index into {} has the wrong stride, which is its step from one {} to the "
+                "next. At the lab's size that step is {}, and should be {}.",
+                name_, axis(a), strides[a], due);
+        }
+        return "";
     }
 
     const std::vector<Trial>& trials_;

@@ -46,6 +46,7 @@ struct Form {
     std::vector<int> matrices = {};  // whose layouts are distorted, given the model's sizes
     std::function<void(Layout&, const std::vector<int>& sizes)> distort = nullptr;
     std::vector<std::int64_t> stridesAtOwnSize = {};  // that result, and then the offset
+    std::string outline = "";  // a message that claims less, for when the formula is in doubt
 
     bool distorts(int matrix) const { return std::ranges::count(matrices, matrix) > 0; }
 };

@@ -144,7 +144,7 @@ Draw tanhInputs(const Model& m) {
 
 void tanhModel(Model& m, const Array& input, const Array& output) {
     const bool skipped =
-        m.makes("missing-tanh", "The values come out unchanged: tanh is never applied.");
+        m.makes("missing-tanh", "The values come out unchanged: no tanh of them is stored.");
     const bool twice = m.makes("tanh-twice", "tanh is applied twice to each value.");
     const Function function = m.insteadOf<Function>(
         [](double x) { return std::tanh(x); },

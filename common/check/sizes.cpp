@@ -64,7 +64,7 @@ public:
                 "Look at each row's length, the guard, the grid and the launch's arguments."};
         if (worksOnEvenSidesOnly())
             return Mistake{"odd-size",
-                           "The code takes the sides to be even. Halving rounds down, so check the "
+                           "Odd sides go wrong. Halving rounds down, so check the "
                            "brackets in each size, and what becomes of an odd last row or column."};
         for (const Group& group : groups_)
             if (const std::optional<Mistake> mistake = staleSize(group)) return mistake;

@@ -107,7 +107,7 @@ Suspects suspectsInWriters(const Sample& sample, const Forms& forms, bool hasAGu
                              sample.trial().matrices[sample.result()].name)},
              true});
     if (!sample.flow().trace().hasAllWrites) return suspects;
-    if (!sample.writers().oneWritesMost() &&
+    if (!sample.writers().oneWritesMost() && !sample.writers().hasStrayLaunch &&
         ((!hasAGuard && hasNoGuard(sample.writers())) || hasSurplusWriters(sample, forms)))
         suspects.push_back(
             {Stage::threads,

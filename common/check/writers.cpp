@@ -13,16 +13,18 @@ Writers::Writers(const Flow& flow, int result, std::size_t cells) : cells(cells)
     std::unordered_map<std::uint64_t, std::size_t> ofThread;
     std::unordered_map<std::int64_t, int> inLastLaunch;
     std::unordered_set<std::int64_t> places;
-    std::set<const Trace::Launch*> launches;
+    std::set<const Trace::Launch*> launches, inside;
     for (const Write& write : all) {
         const Trace::Launch* launch = flow.launchOf(write);
         if (launches.insert(launch).second && launch != nullptr)
             threadsLaunched += launch->threads();
         if (places.insert(write.cell).second && !write.isOutside) ++cellsWritten;
+        if (!write.isOutside) inside.insert(launch);
         if (launch == lastLaunch) ++inLastLaunch[write.cell];
         outside += write.isOutside ? 1 : 0;
         mostOfAThread = std::max(mostOfAThread, ++ofThread[write.thread]);
     }
+    hasStrayLaunch = inside.size() < launches.size();
     writes = all.size();
     placesWritten = places.size();
     threads = ofThread.size();

@@ -26,7 +26,8 @@ struct Writers {
     std::size_t placesWritten = 0;  // outside too
     std::size_t threads = 0;
     std::size_t mostOfAThread = 0;
-    double threadsLaunched = 0;  // by the launches that wrote
+    double threadsLaunched = 0;   // by the launches that wrote
+    bool hasStrayLaunch = false;  // one writes only outside, which is no fault of its guard
     const Trace::Launch* lastLaunch = nullptr;
     bool lastLaunchRepeats = false;  // each cell that it writes has several writers in it
 };

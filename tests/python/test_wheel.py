@@ -10,6 +10,7 @@ import pytest
 
 from classroom import ADD_CPU, as_folder, grades, solutions
 from lenet_labs import catalogue, paths
+from lenet_labs.debugging import launcher
 from lenet_labs.workspace import contents, stubs
 
 pytestmark = pytest.mark.full
@@ -71,6 +72,11 @@ def test_a_student_builds_nothing_but_their_own_files(no_builder, tmp_path):
     assert "PASS" in no_builder("lenet-labs", "check", ADD_CPU.name, cwd=work / "labs").stdout
     assert "Filled in" in no_builder(work / "lab", "run", "matrix", 3, "--fill-in").stderr
     no_builder(work / "lab", "run", work / "examples" / "missing_guard.cu", status=1)
+    no_builder(work / "lab", "view", ADD_CPU.name, "--no-open", "-o", "page.html")
+    assert "class ThreadsPanel" in (tmp_path / "page.html").read_text()
+    if shutil.which("gdb") and not launcher.obstacle():
+        guard = work / "examples" / "missing_guard.cu"
+        assert "i = 1000" in no_builder(work / "lab", "debug", guard, input="quit\n").stdout
 
 
 def test_an_instructor_runs_the_demo_and_grades(no_builder, sandbox, tmp_path):

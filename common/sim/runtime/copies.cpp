@@ -148,8 +148,9 @@ void checkForShortCopy(const Side& device, const Side& other, std::size_t bytes)
     Finding finding{.kind = Kind::badCopy,
                     .severity = bytes % element.bytes == 0 ? Severity::warning : Severity::error,
                     .reason = Reason::sizeInElements,
-                    .message = fmt::format("this copies only {} of {}", counted(bytes, "byte"),
-                                           describe(buffer))};
+                    .message = fmt::format("this covers only {} of the {} of {}",
+                                           grouped(static_cast<std::int64_t>(bytes)),
+                                           counted(buffer.bytes, "byte"), describe(buffer))};
     Finding* reported = report(std::move(finding), &buffer);
     if (reported == nullptr) return;
     std::erase(buffer.shortCopies, reported);

@@ -21,9 +21,10 @@ std::optional<Mistake> mistakeInSpread(const std::vector<float>& values) {
     const std::set<float> distinct(values.begin(), values.end());
     const auto isWhole = [](float value) { return value == std::trunc(value); };
     if (std::ranges::all_of(values, isWhole) && *high - *low < 3)
-        return Mistake{"integer-arithmetic",
-                       "The values are all whole numbers. Dividing one int by another, such as "
-                       "rand() by RAND_MAX, drops the fraction."};
+        return Mistake{
+            "integer-arithmetic",
+            "The values are all whole numbers. Arithmetic on ints has no fractions, be it % or /. "
+            "Turn rand() into a float first."};
     if (distinct.size() == 1)
         return Mistake{"reseeded",
                        "Every cell is the same: srand is called before each rand, or "

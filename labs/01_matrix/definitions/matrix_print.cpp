@@ -66,14 +66,19 @@ void review(Trial& trial) {
         return printed.lines.size() == lines && std::ranges::all_of(printed.lines, isFull);
     };
     if (hasShape(n, p)) return;
-    matrix.expected.assign(matrix.size(), NAN);  // no number has a cell to be compared with
+    // No number has a cell to be compared with, so only the layout is judged.
+    matrix.obtained.assign(matrix.expected.begin(), matrix.expected.end());
+    matrix.writers.assign(matrix.size(), Writer::Host);
     if (printed.lines.empty())
         trial.blame("no-decimals",
-                    "No number with a decimal is printed. A float "
-                    "needs a format such as %7.3f.");
+                    "It prints {} lines, and no number in them has a decimal. A float needs a "
+                    "format such as %7.3f.",
+                    std::ranges::count(trial.printed, '\n'));
     else if (hasShape(p, n))
         trial.blame("rows-and-columns",
-                    "It prints p lines of n numbers. Rows and columns are confused.");
+                    "It prints {} lines of {} numbers, and should print {} of {}. Rows and columns "
+                    "are confused.",
+                    p, n, n, p);
     else
         trial.blame("wrong-layout",
                     "It should print {} lines of {} numbers, and prints {}, the first with "

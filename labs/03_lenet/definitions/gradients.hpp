@@ -12,9 +12,9 @@ public:
         : samples_(m.insteadOf(Loop{0, batch}, {{0, 1}, {batch - 1, batch}}, "samples-not-summed",
                                "Only one sample counts. A parameter serves the whole "
                                "batch, so its gradient sums over all samples.")),
-          divisor_(
-              m.insteadOf(1, {batch}, "divided-by-batch",
-                          "The gradient is divided by the batch. The loss has done that already.")),
+          divisor_(m.insteadOf(
+              1, {batch}, "divided-by-batch",
+              "A parameter's gradient is divided by the batch. The loss has done that already.")),
           fresh_(m) {}
 
     double of(const std::function<void(Sum&, int sample)>& addTerms) const {

@@ -9,6 +9,7 @@ from lenet_labs.checking.verdict import RIGHT, UNWRITTEN, WRONG, Matrix
 ROWS, COLUMNS = 4, 5
 WHOLE_SIDE, WHOLE_PLANES = 10, 8
 CELL = 9
+NOT_FINITE = "inf/NaN"  # JSON has null for both
 LEGEND = f"{WRONG} wrong   {UNWRITTEN} never written"
 
 
@@ -85,6 +86,6 @@ def _number(value: float | None, otherwise: str) -> str:
 
 def _cell(value: float | None, mark: str, colour: bool) -> str:
     if mark == RIGHT:
-        return f"{_number(value, 'NaN'):>{CELL}}"
-    text = f"{UNWRITTEN if mark == UNWRITTEN else WRONG + _number(value, 'NaN'):>{CELL}}"
+        return f"{_number(value, NOT_FINITE):>{CELL}}"
+    text = f"{UNWRITTEN if mark == UNWRITTEN else WRONG + _number(value, NOT_FINITE):>{CELL}}"
     return terminal.paint(text, "red") if colour else text

@@ -65,7 +65,7 @@ def _table(caption: str, values: Values, window: Window, scale: Values, marks: s
     def cell(place: int) -> Cell:
         value, mark = values[place], marks[place] if marks else RIGHT
         if value is None or mark == UNWRITTEN:
-            text = "unset" if mark == UNWRITTEN else "–" if mark == RIGHT else "NaN"
+            text = "unset" if mark == UNWRITTEN else "–" if mark == RIGHT else "inf/NaN"
             return Cell(text=text, colour="#eee", wrong=mark != RIGHT)
         return Cell(text=_text(value), colour=_colour(value, reach), wrong=mark != RIGHT)
 
