@@ -21,7 +21,8 @@ std::set<std::size_t> spreadOver(std::size_t count) {
 }  // namespace
 
 std::span<const Place> placesIn(int matrix, std::span<const Place> places) {
-    return std::ranges::equal_range(places, matrix, {}, &Place::matrix);
+    return {std::ranges::lower_bound(places, matrix, {}, &Place::matrix),
+            std::ranges::upper_bound(places, matrix, {}, &Place::matrix)};
 }
 
 const std::vector<Place>& Witness::allSources() const {

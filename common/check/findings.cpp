@@ -133,7 +133,11 @@ bool spoilsOutputs(const Finding& finding, const Trial& trial) {
 
 std::optional<Suspect> suspectBehind(const Finding& finding, const Trial& trial) {
     if (!finding.isError) {
-        if (finding.reason != Reason::earlyReturn || !trial.found(Kind::uninitializedRead))
+        const auto leavesATileUnfilled = [&](const Finding& other) {
+            return other.kind == Kind::uninitializedRead && isInOwnBuffer(other, trial);
+        };
+        if (finding.reason != Reason::earlyReturn ||
+            std::ranges::none_of(trial.findings, leavesATileUnfilled))
             return std::nullopt;
         return Suspect{Stage::shape, mistakeWith("returns-before-barrier", Reason::earlyReturn)};
     }

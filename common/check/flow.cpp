@@ -23,6 +23,13 @@ double Trace::Launch::threads() const {
     return 1.0 * grid[0] * grid[1] * grid[2] * block[0] * block[1] * block[2];
 }
 
+double Trace::Launch::leastJob() const {
+    double job = 1;
+    for (std::size_t axis = 0; axis < grid.size(); ++axis)
+        job *= (grid[axis] - 1.0) * block[axis] + 1;
+    return job;
+}
+
 Flow::Flow(const Trial& trial, Trace trace) : trace_(std::move(trace)) {
     matrixOf_.assign(trace_.buffers.size(), -1);
     for (int index = 0; index < std::ssize(trial.matrices); ++index) {

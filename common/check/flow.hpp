@@ -36,6 +36,8 @@ struct Trace {
         bool ignoresAnIndex = false;
 
         double threads() const;
+        // The size of the smallest job whose grid, rounded up, is this one.
+        double leastJob() const;
     };
 
     std::vector<Event> events;

@@ -41,7 +41,7 @@ struct Place {
     int matrix;
     std::int64_t cell;
 
-    auto operator<=>(const Place&) const = default;
+    auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // In order, and each once.

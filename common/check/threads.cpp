@@ -9,6 +9,14 @@
 namespace lab::check {
 namespace {
 
+// A guard is for the threads that rounding adds. More than those come from a wrong size, if the
+// launch fits at the lab's own.
+bool mayNeedAGuard(const Sample& sample) {
+    const Writers& writers = sample.writers();
+    return !writers.oneWritesMost() && !writers.hasStrayLaunch &&
+           (sample.trial().isOwnSize() || writers.leastJob <= static_cast<double>(writers.cells));
+}
+
 // Not one thread is stopped, and together they write more places than there are cells.
 bool hasNoGuard(const Writers& writers) {
     return writers.threads > 1 && static_cast<double>(writers.threads) == writers.threadsLaunched &&
@@ -107,7 +115,7 @@ Suspects suspectsInWriters(const Sample& sample, const Forms& forms, bool hasAGu
                              sample.trial().matrices[sample.result()].name)},
              true});
     if (!sample.flow().trace().hasAllWrites) return suspects;
-    if (!sample.writers().oneWritesMost() && !sample.writers().hasStrayLaunch &&
+    if (mayNeedAGuard(sample) &&
         ((!hasAGuard && hasNoGuard(sample.writers())) || hasSurplusWriters(sample, forms)))
         suspects.push_back(
             {Stage::threads,

@@ -16,8 +16,10 @@ Writers::Writers(const Flow& flow, int result, std::size_t cells) : cells(cells)
     std::set<const Trace::Launch*> launches, inside;
     for (const Write& write : all) {
         const Trace::Launch* launch = flow.launchOf(write);
-        if (launches.insert(launch).second && launch != nullptr)
+        if (launches.insert(launch).second && launch != nullptr) {
             threadsLaunched += launch->threads();
+            leastJob += launch->leastJob();
+        }
         if (places.insert(write.cell).second && !write.isOutside) ++cellsWritten;
         if (!write.isOutside) inside.insert(launch);
         if (launch == lastLaunch) ++inLastLaunch[write.cell];

@@ -27,6 +27,7 @@ struct Writers {
     std::size_t threads = 0;
     std::size_t mostOfAThread = 0;
     double threadsLaunched = 0;   // by the launches that wrote
+    double leastJob = 0;          // of those launches
     bool hasStrayLaunch = false;  // one writes only outside, which is no fault of its guard
     const Trace::Launch* lastLaunch = nullptr;
     bool lastLaunchRepeats = false;  // each cell that it writes has several writers in it

@@ -218,8 +218,8 @@ std::list<std::string> circumstances(const Finding& finding) {
     if (finding.other) sentences.push_back(otherSide(*finding.other));
     if (!finding.remark.empty()) sentences.push_back(finding.remark);
     if (!finding.alsoBuffers.empty()) {
-        sentences.push_back(
-            fmt::format("The same goes for `{}`.", fmt::join(finding.alsoBuffers, "`, `")));
+        sentences.push_back(fmt::format("This line goes wrong with `{}` too.",
+                                        fmt::join(finding.alsoBuffers, "`, `")));
     }
     const auto lineName = [&](const SourceLine& line) {
         const bool sameFile = line.file == finding.where.file;

@@ -69,7 +69,7 @@ public:
     void leaveThread() { settleWrite(); }
 
     void access(const Buffer& buffer, const Access& access, Deed deed);
-    void hostAccess(const Buffer& buffer, const Access& access);
+    void hostAccess(const Buffer& buffer, const Access& made);
     void step(Deed deed, const void* site, double value = 0, const char* variable = nullptr);
     void point(const void* site, const char* variable, const volatile void* target);
     void passBarrier(std::span<const void* const> sites);

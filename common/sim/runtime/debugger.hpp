@@ -31,7 +31,7 @@ public:
     // Its block and thread are numbers, counted x first. The host has the launch -1.
     struct Thread {
         std::int64_t launch = -1, block = 0, thread = 0;
-        auto operator<=>(const Thread&) const = default;
+        auto operator<=>(const Thread&) const = default;  // NOLINT(modernize-use-nullptr)
     };
 
     // debugging/simulator.py has the same fields, in the same order.

@@ -11,8 +11,9 @@ struct Corner {
 void model(Model& m) {
     const Size planes = m.count("planes"), height = m.side("height"), width = m.side("width");
     const Size p = m.count("padding");
-    const int sides = m.insteadOf(2, {1}, "output-size",
-                                  "The output grows by the padding once. It goes on both sides.");
+    const int sides = m.insteadOf(
+        2, {1}, "output-size",
+        "The padding is added once to each size. It goes on both sides, so add it twice.");
     const Size outHeight = m.side("outHeight", height + sides * p);
     const Size outWidth = m.side("outWidth", width + sides * p);
     const Array input = m.in("input", {{"plane", planes}, {"row", height}, {"column", width}});
