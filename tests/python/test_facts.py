@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from lenet_labs import paths
 from lenet_labs.checking import report
 from solutions import edited
 
@@ -103,3 +104,22 @@ def test_a_consequence_gives_no_advice(check):
 def test_only_the_root_cause_is_named(check, name, changes, named):
     result = check(name, edited(name, *changes))
     assert {mistake.id for mistake in result.mistakes} == named, report.render(result)
+
+
+def stored(name):
+    return name.partition(".")[0], (paths.ROOT / f"tests/answers/wrong/{name}.cu").read_text()
+
+
+def test_a_sum_in_an_unwritten_cell_keeps_its_stray_reads(check):
+    assert "read W[400..404]" in details(check(*stored("dense_forward.fixed_400")))
+
+
+@pytest.mark.parametrize(
+    ("name", "claim"),
+    [
+        ("conv2d.hw_swapped_map_stride", "that step is 1024, and should be 784"),
+        ("conv_forward.keras_order_tanh", "has its parts in the wrong order"),
+    ],
+)
+def test_a_formula_that_the_values_do_not_confirm_is_not_given(check, name, claim):
+    assert any(claim in mistake.message for mistake in check(*stored(name)).mistakes)
