@@ -118,7 +118,7 @@ std::optional<Suspect> suspectInContext(const Finding& finding, const Trial& tri
     return std::nullopt;
 }
 
-// A stand-in that is given too small a buffer does nothing.
+// A stand-in that is given too small a buffer does only a part of its job.
 bool spoilsOutputs(const Finding& finding, const Trial& trial) {
     if (!finding.isError) return false;
     if (finding.kind == Kind::outOfBounds) return trial.exercise->runs == Runs::ThroughDevice;

@@ -46,12 +46,16 @@ Trace::Launch toLaunch(const Json& json, std::size_t buffers) {
                          .numbers = {},
                          .indexRemark = textIn(json, "index_remark"),
                          .ignoresAnIndex = json.at("ignores_an_index")};
-    for (const Json& argument : json.at("arguments"))
-        if (argument.value("buffer", buffers) < buffers && argument.at("value") == 0)
-            launch.parameters.emplace(argument["buffer"], textIn(argument, "name"));
-        else if (!argument.contains("buffer") && argument.at("value").is_number())
+    for (const Json& argument : json.at("arguments")) {
+        if (argument.value("buffer", buffers) < buffers && argument.at("value") == 0) {
+            const auto [entry, isNew] =
+                launch.parameters.emplace(argument["buffer"], textIn(argument, "name"));
+            if (!isNew) entry->second.clear();  // either name could be the wrong one
+        } else if (!argument.contains("buffer") && argument.at("value").is_number()) {
             launch.numbers.push_back(fmt::format("{} = {:g}", textIn(argument, "name"),
                                                  argument["value"].get<double>()));
+        }
+    }
     return launch;
 }
 

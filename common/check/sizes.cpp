@@ -61,7 +61,7 @@ public:
             return Mistake{
                 "rows-and-columns",
                 "The code takes the data to be square, or confuses its rows and columns. "
-                "Look at each row's length, the guard, the grid and the launch's arguments."};
+                "Look at each row's length, and wherever else the two sizes are used."};
         if (worksOnEvenSidesOnly())
             return Mistake{"odd-size",
                            "Odd sides go wrong. Halving rounds down, so check the "
@@ -141,6 +141,10 @@ private:
             return hasRoundingFault(trial) &&
                    !std::ranges::equal(trial.launches, own_.launches, &Launch::sameShape);
         };
+        // A kernel that ignores blockIdx stops at one size too, with no fixed number in it.
+        if (std::ranges::any_of(inquiry_.flowOf(larger).trace().launches,
+                                &Trace::Launch::ignoresAnIndex))
+            return std::nullopt;
         if (works_(larger) || larger.found(Kind::badLaunch) || larger.found(Kind::timeout) ||
             (isRounding(larger) &&
              (smaller == nullptr || works_(*smaller) || isRounding(*smaller))))
@@ -148,7 +152,7 @@ private:
         return Mistake{
             "stale-size",
             fmt::format(
-                "A size is fixed, so the code does not follow a change in {}. In each index, "
+                "A size is fixed, so the code does not follow every change in {}. In each index, "
                 "loop and launch, look for a number that should be worked out from the parameters.",
                 group.name)};
     }

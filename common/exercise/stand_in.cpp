@@ -19,7 +19,12 @@ void copy(void* to, const void* from, std::size_t bytes, const Argument& argumen
     if (argument.onDevice) {
 #ifdef LABS_SIMULATOR
         const sim::Use use = from == argument.pointer ? sim::Use::read : sim::Use::write;
-        if (!sim::requireDeviceBuffer(argument.pointer, bytes, use, "")) return;
+        if (!sim::requireDeviceBuffer(argument.pointer, bytes, use, "")) {
+            // A kernel would still do the part that fits.
+            const std::size_t room = sim::roomAt(argument.pointer);
+            if (room > 0 && room < bytes) copy(to, from, room, argument);
+            return;
+        }
 #else
         cudaMemcpy(to, from, bytes, cudaMemcpyDefault);
         return;

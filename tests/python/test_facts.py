@@ -123,3 +123,13 @@ def test_a_sum_in_an_unwritten_cell_keeps_its_stray_reads(check):
 )
 def test_a_formula_that_the_values_do_not_confirm_is_not_given(check, name, claim):
     assert any(claim in mistake.message for mistake in check(*stored(name)).mistakes)
+
+
+def test_a_buffer_with_two_names_in_a_kernel_is_given_neither(check):
+    assert "as output[0]" in details(check(*stored("dense_forward.reuses_lab1_product")))
+
+
+def test_a_stand_in_writes_the_part_of_a_short_buffer_that_fits(check):
+    said = " ".join(report.render(check(*stored("first_layers.late_copies"))).split())
+    assert "write past the end of `y`" in said
+    assert "read of element 0 of `y`" not in said

@@ -130,6 +130,13 @@ bool requireDeviceBuffer(const void* pointer, std::size_t bytes, Use use, const 
     return true;
 }
 
+std::size_t roomAt(const void* pointer) {
+    const ApiCall call;
+    const Buffer* buffer = arena.find(pointer);
+    if (buffer == nullptr || !buffer->holds(pointer, 1)) return 0;
+    return buffer->bytes - buffer->offsetOf(pointer);
+}
+
 std::vector<LaunchRecord> takeLaunches() {
     const ApiCall call;
     return std::exchange(the<Launches>().log, {});

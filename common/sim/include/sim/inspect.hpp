@@ -55,6 +55,9 @@ enum class Use { read, write, update };
 // Memory to write or update then counts as written by a kernel.
 bool requireDeviceBuffer(const void* pointer, std::size_t bytes, Use use, const char* parameter);
 
+// The bytes from `pointer` to the end of its buffer, or 0 if it points into none.
+std::size_t roomAt(const void* pointer);
+
 // ---- Launches
 
 // Loads and stores are counted over all threads, and only in checked or profiled kernels.
