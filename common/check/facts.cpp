@@ -160,10 +160,9 @@ private:
         const Trace::Launch* launch = flow.launchOf(witness.write);
         const bool buildsOnOthers = flow.buildsOnOthers(witness.write);
         std::string reader = launch == nullptr ? "The code read"
-                             : buildsOnOthers
-                                 ? "Directly or through other threads, the value comes from"
-                                 : thread + " read";
-        const char* again = buildsOnOthers ? "It comes from" : "It read";
+                             : buildsOnOthers  ? "The threads that made this value read"
+                                               : thread + " read";
+        const char* again = buildsOnOthers ? "They read" : "It read";
         const std::size_t sentences = fact_.details.size();
         std::vector<std::string> right;
         for (int input = 0; input < std::ssize(trial_.matrices); ++input) {

@@ -17,18 +17,24 @@ bool mayNeedAGuard(const Sample& sample) {
            (sample.trial().isOwnSize() || writers.leastJob <= static_cast<double>(writers.cells));
 }
 
-// Not one thread is stopped, and together they write more places than there are cells.
-bool hasNoGuard(const Writers& writers) {
+// Where the model, with `forms`, goes outside an array.
+std::vector<Place> straysOf(const Sample& sample, const Forms& forms) {
+    const auto goOn = [](const Store&) { return true; };
+    return distinct(Model::compute(sample.trial(), forms, sample.result(), goOn).strays);
+}
+
+// Not one thread is stopped, and together they write more places than `forms` account for.
+bool hasNoGuard(const Sample& sample, const Forms& forms) {
+    const Writers& writers = sample.writers();
     return writers.threads > 1 && static_cast<double>(writers.threads) == writers.threadsLaunched &&
-           writers.placesWritten > writers.cells;
+           writers.placesWritten >
+               writers.cells + placesIn(sample.result(), straysOf(sample, forms)).size();
 }
 
 // Every cell is made as `forms` say, and by threads other than those that write outside.
 bool hasSurplusWriters(const Sample& sample, const Forms& forms) {
     if (sample.writers().outside == 0) return false;
-    const auto goOn = [](const Store&) { return true; };
-    const std::vector<Place> foretold =
-        distinct(Model::compute(sample.trial(), forms, sample.result(), goOn).strays);
+    const std::vector<Place> foretold = straysOf(sample, forms);
     const std::vector<Write>& writes = sample.flow().writesTo(sample.result());
     std::set<std::uint64_t> surplus;
     for (const Write& write : writes)
@@ -116,7 +122,7 @@ Suspects suspectsInWriters(const Sample& sample, const Forms& forms, bool hasAGu
              true});
     if (!sample.flow().trace().hasAllWrites) return suspects;
     if (mayNeedAGuard(sample) &&
-        ((!hasAGuard && hasNoGuard(sample.writers())) || hasSurplusWriters(sample, forms)))
+        ((!hasAGuard && hasNoGuard(sample, forms)) || hasSurplusWriters(sample, forms)))
         suspects.push_back(
             {Stage::threads,
              Mistake{"missing-guard", std::string(adviceFor(Reason::surplusThreads))}, true});
