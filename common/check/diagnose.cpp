@@ -38,7 +38,8 @@ public:
     // Where two trials show one mistake, the words come from the one on show.
     std::vector<Mistake> conclude(const Trial& shown) {
         Trials heard = baseline_.heard();
-        std::ranges::stable_partition(heard, [&](const Trial* trial) { return trial == &shown; });
+        std::stable_partition(heard.begin(), heard.end(),
+                              [&](const Trial* trial) { return trial == &shown; });
         for (const Trial* trial : heard) gatherFrom(*trial);
         for (const int result : own_.results()) {
             gatherGaps(heard, result);

@@ -7,7 +7,7 @@ namespace lab::check {
 std::vector<Place> distinct(std::span<const Place> places) {
     std::vector<Place> sorted(places.begin(), places.end());
     std::ranges::sort(sorted);
-    sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
+    sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
     return sorted;
 }
 
