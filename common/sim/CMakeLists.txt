@@ -9,7 +9,8 @@ configure_file("${SIM_BACKTRACE_H}" backtrace/backtrace.h COPYONLY)
 file(GLOB sim_runtime CONFIGURE_DEPENDS runtime/*.cpp)
 file(GLOB sim_checks CONFIGURE_DEPENDS checks/*.cpp)
 file(GLOB sim_libraries CONFIGURE_DEPENDS libraries/*.cpp)
-add_library(sim STATIC ${sim_runtime} ${sim_checks} ${sim_libraries})
+file(GLOB sim_estimates CONFIGURE_DEPENDS estimates/*.cpp)
+add_library(sim STATIC ${sim_runtime} ${sim_checks} ${sim_libraries} ${sim_estimates})
 target_include_directories(sim SYSTEM INTERFACE include)
 target_include_directories(sim PRIVATE . include)
 target_include_directories(sim SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/backtrace")
@@ -19,6 +20,17 @@ target_link_libraries(sim PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads:
 # A stopped thread leaves by longjmp, which the fortified version forbids between stacks. Findings
 # name only the fields that they need.
 target_compile_options(sim PRIVATE -U_FORTIFY_SOURCE -Wno-missing-field-initializers)
+
+# The cards go into the library as text, so that a program needs no file to find them.
+file(GLOB cards CONFIGURE_DEPENDS cards/*.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${cards})
+foreach(card IN LISTS cards)
+    cmake_path(GET card STEM name)
+    file(READ "${card}" text)
+    string(APPEND shipped_cards "{\"${name}\", R\"card(${text})card\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT cards/shipped_cards.inc CONTENT "${shipped_cards}" @ONLY)
+target_include_directories(sim PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/cards")
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" include/*)
 foreach(header IN LISTS headers)
@@ -40,7 +52,8 @@ set_target_properties(sim simcc PROPERTIES UNITY_BUILD ${SIM_UNITY_BUILD} UNITY_
 set_source_files_properties(${sim_runtime} PROPERTIES UNITY_GROUP runtime)
 set_source_files_properties(${sim_checks} PROPERTIES UNITY_GROUP checks)
 set_source_files_properties(${sim_libraries} PROPERTIES UNITY_GROUP libraries)
-set_source_files_properties(checks/json.cpp PROPERTIES
+set_source_files_properties(${sim_estimates} PROPERTIES UNITY_GROUP estimates)
+set_source_files_properties(checks/json.cpp estimates/card.cpp estimates/json.cpp PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 set_source_files_properties(${simcc_sources} PROPERTIES UNITY_GROUP compiler)
 target_compile_options(sim PRIVATE $<$<CONFIG:Release>:-O2> -fopenmp-simd)

@@ -59,7 +59,7 @@ bool freeTracked(void* pointer, const char* function, const void* site) {
     return true;
 }
 
-// The time of a frozen clock.
+// The time of a clock that is frozen, or that shows estimates.
 std::optional<std::chrono::nanoseconds> readClock() {
     if (running != Running::host) return std::nullopt;
     const ApiCall call;

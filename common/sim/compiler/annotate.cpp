@@ -4,6 +4,8 @@
 
 #include <span>
 
+#include "options.hpp"
+
 namespace simcc {
 namespace {
 
@@ -106,13 +108,16 @@ constexpr Redirection kWhenChecked[] = {
     {"fread", "cudaSimFread"},
     {"fwrite", "cudaSimFwrite"},
     {"getline", "cudaSimGetline"},
+    {"__ubsan_handle_out_of_bounds", "cudaSimBadIndex"},
+};
+
+constexpr Redirection kClocks[] = {
     {"clock", "cudaSimClock"},
     {"clock_gettime", "cudaSimClockGettime"},
     {"gettimeofday", "cudaSimGettimeofday"},
     {"timespec_get", "cudaSimTimespecGet"},
     {"_ZNSt6chrono3_V212steady_clock3nowEv", "cudaSimSteadyClock"},
     {"_ZNSt6chrono3_V212system_clock3nowEv", "cudaSimSystemClock"},
-    {"__ubsan_handle_out_of_bounds", "cudaSimBadIndex"},
 };
 
 std::string assemble(std::span<const Redirection> table) {
@@ -170,8 +175,9 @@ void markUnsetVariables(Tokens& tokens, Range body) {
     for (const std::size_t name : names) tokens.insertAfter(name, " = ::cuda_sim::kNeverSet");
 }
 
-std::string redirections(bool checked) {
-    return assemble(kAlways) + (checked ? assemble(kWhenChecked) : "");
+std::string redirections(const std::string& mode) {
+    return assemble(kAlways) + (isChecked(mode) ? assemble(kWhenChecked) : "") +
+           (mode != "plain" ? assemble(kClocks) : "");
 }
 
 }  // namespace simcc

@@ -15,6 +15,6 @@ void annotateCall(Tokens& tokens, std::size_t name);
 void markUnsetVariables(Tokens& tokens, Range body);
 
 // Assembler lines that send one object's calls of the C library to the simulator's versions.
-std::string redirections(bool checked);
+std::string redirections(const std::string& mode);
 
 }  // namespace simcc

@@ -6,6 +6,7 @@
 
 #include "annotate.hpp"
 #include "declarations.hpp"
+#include "options.hpp"
 #include "source_rules.hpp"
 
 namespace simcc {
@@ -96,7 +97,7 @@ void rewriteKernel(Tokens& tokens, std::size_t keyword, const std::string& mode)
     const std::vector<Parameter> parameters =
         parametersIn(tokens, {open + 1, tokens.partner(open)});
     const std::size_t end = tokens.partner(body);
-    if (mode != "plain") markUnsetVariables(tokens, {body, end});
+    if (isChecked(mode)) markUnsetVariables(tokens, {body, end});
     for (std::size_t index = body; index < end; ++index) {
         if (tokens.isAnyOf(index, {"__func__", "__FUNCTION__"})) {
             tokens.replace(index, fmt::format("\"{}\"", tokens[open - 1]));

@@ -11,7 +11,8 @@ constexpr const char* kUsage = R"(usage: simcc [options] -c FILE.cu -o FILE.o
        simcc [options] FILE.cu|FILE.cpp|FILE.c|FILE.o... -o PROGRAM
        simcc [options] -shared FILE.cu -o FILE.so    for a program that holds the simulator to load
        simcc [options] --precompile -o DIR           for --precompiled, with g++
-  --mode plain|checked|profiled   plain by default
+  --mode MODE                     plain (the default), checked, profiled or estimated
+  --known-valid                   skip the rules on calls between host and device, which take time
   --steps                         a trace gets every statement of device code, and the numbers it sets
   --precompiled DIR               CUDA's header, compiled in this mode, which saves most of the time
   --compiler PATH                 the C++ compiler, of the kind that built simcc
@@ -44,6 +45,7 @@ Options parseOptions(const Words& words) {
         else if (word == "--library") options.library = value();
         else if (word == "--precompiled") options.precompiled = value();
         else if (word == "--steps") options.steps = true;
+        else if (word == "--known-valid") options.isKnownValid = true;
         else if (word == "-o") options.output = value();
         else if (word == "-c") options.product = Product::object;
         else if (word == "-shared") options.product = Product::sharedObject;
@@ -56,8 +58,7 @@ Options parseOptions(const Words& words) {
         else options.inputs.push_back(word);
         // clang-format on
     }
-    const bool knownMode =
-        options.mode == "plain" || options.mode == "checked" || options.mode == "profiled";
+    const bool knownMode = matchesAny(options.mode, "plain$ checked$ profiled$ estimated$");
     const bool enoughInputs = options.product == Product::object
                                   ? options.inputs.size() == 1
                                   : !options.inputs.empty() || !options.forLinker.empty() ||

@@ -13,6 +13,7 @@ enum class Product { program, object, sharedObject, precompiledHeader };
 struct Options {
     Product product = Product::program;
     std::string mode = "plain";
+    bool isKnownValid = false;
     bool steps = false;
     std::string compiler = defaultCompiler();
     std::string headers = home() / "sim/include";
@@ -27,5 +28,7 @@ struct Options {
 
 // Compilers take flags in a form that option libraries do not parse, and most pass through.
 Options parseOptions(const Words& words);
+
+inline bool isChecked(const std::string& mode) { return mode == "checked" || mode == "profiled"; }
 
 }  // namespace simcc

@@ -4,6 +4,7 @@
 #include "annotate.hpp"
 #include "declarations.hpp"
 #include "kernels.hpp"
+#include "options.hpp"
 #include "variables.hpp"
 
 namespace simcc {
@@ -32,7 +33,7 @@ bool changesNothing(const Tokens& tokens, const Outline& outline, std::size_t in
 }  // namespace
 
 void rewrite(Tokens& tokens, const Outline& outline, const std::string& mode) {
-    const bool checked = mode != "plain";
+    const bool checked = isChecked(mode);
     for (std::size_t index = 0; index < tokens.size(); ++index) {
         if (tokens[index] == "__global__") {
             rewriteKernel(tokens, index, mode);

@@ -10,6 +10,7 @@
 #include "explain.hpp"
 #include "features.hpp"
 #include "kernels.hpp"
+#include "listing.hpp"
 #include "rewrite.hpp"
 #include "source_rules.hpp"
 #include "space_rules.hpp"
@@ -160,12 +161,13 @@ private:
         if (isCuda && options_.steps) noteSteps(tokens, outline);
         if (isCuda && std::ranges::count(options_.forCompiler, "-g") > 0)
             keepLocalsToTheEnd(tokens, outline);
-        writeFile(unit_, tokens.edited() + redirections(isChecked_));
+        writeFile(unit_, tokens.edited() + redirections(options_.mode));
 
         // The rules need unoptimised assembly, which is on the way to a checked object anyway.
         const Words input = {"-x", language_ == Language::c ? "cpp-output" : "c++-cpp-output",
                              unit_};
-        const Words output = isChecked_ ? Words{"-S", "-o", assembly_} : Words{"-c", "-o", object_};
+        const bool isPlain = options_.mode == "plain";
+        const Words output = !isPlain ? Words{"-S", "-o", assembly_} : Words{"-c", "-o", object_};
         const Outcome outcome =
             execute(command_ + wordsOf(kWarningFlags) + input + output, scratch_);
         Messages messages;
@@ -175,8 +177,10 @@ private:
         messages = chooseWarnings(messages, tokens, outline);
         if (!outcome.succeeded) return explainFailure(tokens, outline, outcome.messages, messages);
 
-        if (isCuda) std::ranges::copy(checkCalls(tokens, outline), std::back_inserter(messages));
-        if (isChecked_ && !hasErrors(messages)) {
+        if (isCuda && !options_.isKnownValid)
+            std::ranges::copy(checkCalls(tokens, outline), std::back_inserter(messages));
+        if (!isPlain && !hasErrors(messages)) {
+            if (!isChecked_) writeFile(assembly_, withListing(readFile(assembly_)));
             const Outcome assembled =
                 execute({options_.compiler, "-c", assembly_, "-o", object_}, scratch_);
             if (!assembled.succeeded) {
@@ -189,11 +193,13 @@ private:
     }
 
     Messages checkCalls(const Tokens& tokens, const Outline& outline) const {
+        const std::string path = isChecked_ ? assembly_ : scratch_ / "unoptimised.s";
         if (!isChecked_) {
-            const Words unoptimised = {"-O0", "-fno-builtin", "-w", "-S", unit_, "-o", assembly_};
-            if (!execute(command_ + unoptimised, scratch_).succeeded) return {};
+            const Words flags = wordsOf("-O0 -fno-builtin -fno-sanitize=thread -w -S");
+            if (!execute(command_ + flags + Words{unit_, "-o", path}, scratch_).succeeded)
+                return {};
         }
-        const std::string text = readFile(assembly_);
+        const std::string text = readFile(path);
         return checkSpaces(tokens, outline, readAssembly(text, tokens, outline));
     }
 
@@ -233,7 +239,7 @@ private:
     const std::string source_;
     const std::string object_;
     const Language language_ = languageOf(source_);
-    const bool isChecked_ = options_.mode != "plain";
+    const bool isChecked_ = isChecked(options_.mode);
     Words command_ = compiler_.command + options_.forCompiler;
 
     const ScratchFolder scratch_;

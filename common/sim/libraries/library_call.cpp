@@ -12,6 +12,7 @@ namespace sim {
 
 LibraryCall::LibraryCall(const char* name, cudaStream_t stream) : name_(name), stream_(stream) {
     the<Timeline>().addLaunch(stream, name, {});
+    if (workTimer != nullptr) workTimer->callLibrary(name);
 }
 
 bool LibraryCall::uses(const void* pointer, std::size_t bytes, Use use,

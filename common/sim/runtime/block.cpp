@@ -31,6 +31,7 @@ uint3 coordinates(std::uint64_t number, dim3 sizes) {
 void Block::prepare(const Launch& launch, Observer* observer) {
     launch_ = &launch;
     lanesToResume_ = 0;
+    warpGoesOn_ = false;
     observer_ = observer;
     coordinates_.clear();
     for (unsigned z = 0; z < blockDim.z; ++z) {
@@ -104,11 +105,13 @@ void Block::startWarp(Warp& warp) {
 
 void Block::advanceWarp(Warp& warp) {
     do {
-        warp_ = &warp;
-        lanesToResume_ = std::exchange(warp.ready, 0);
-        if (lanesToResume_ != 0) scheduler_.switchTo(nextToRun());
-    } while (closeMeeting(warp));
-    if (observer_ != nullptr) observer_->pauseWarp();
+        do {
+            warp_ = &warp;
+            lanesToResume_ = std::exchange(warp.ready, 0);
+            if (lanesToResume_ != 0) scheduler_.switchTo(nextToRun());
+        } while (closeMeeting(warp));
+        if (observer_ != nullptr) observer_->pauseWarp();
+    } while (std::exchange(warpGoesOn_, false));
 }
 
 // The lanes of a warp pass the core from one to the next, and the last gives it back.
@@ -211,6 +214,11 @@ void Block::yield() {
     park();
 }
 
+void Block::letWarpCatchUp() {
+    warpGoesOn_ = true;
+    yield();
+}
+
 void Block::noteAtomic(bool changed) {
     if (changed) {
         idleAtomics_ = idleRounds_ = 0;
@@ -228,7 +236,7 @@ void Block::abandonThread() {
     while (nextThread_ < endOfWarp_) {
         enter(nextThread_++);
         running = Running::kernel;
-        launch_->kernel.runThread(launch_->kernel.body, launch_->values.data());
+        launch_->runThread(launch_->kernel.body, launch_->values.data());
         finishThread();
     }
     leaveFiber();

@@ -80,6 +80,8 @@ public:
                                       const void* site);
     // Lets the other threads run, since this one may be spinning until one of them acts.
     void yield();
+    // Lets only the other lanes of its warp run, and the observer see what they did.
+    void letWarpCatchUp();
     void noteAtomic(bool changed);
     // Ends the thread where it stands. A signal handler may call this.
     [[noreturn]] void abandonThread();
@@ -114,6 +116,7 @@ private:
     const void* gridBarrierSite_ = nullptr;
     Warp* warp_ = nullptr;
     unsigned lanesToResume_ = 0;
+    bool warpGoesOn_ = false;
     Context scheduler_;
     Fiber* fiber_ = nullptr;
     std::deque<Fiber> fibers_;

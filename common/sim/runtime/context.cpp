@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "runtime/core.hpp"
+#include "runtime/timeline.hpp"
 
 namespace sim {
 namespace {
@@ -46,12 +47,21 @@ Settings::Settings()
       traceEvents(static_cast<std::size_t>(number("SIM_TRACE_EVENTS", 240'000))),
       traceAlone(number("SIM_TRACE_ALONE", 0) != 0),
       debug(text("SIM_DEBUG")),
+      card(text("SIM_CARD").empty() ? "h100" : text("SIM_CARD")),
+      estimatesFile(text("SIM_ESTIMATES")),
+      sampleWork(std::max(number("SIM_SAMPLE_WORK", 6e7), 1.0)),
+      affordableWork(number("SIM_FINISH_WORK", 3e9)),
       quiet(number("SIM_QUIET", 0) != 0),
       terminal(isatty(STDERR_FILENO) != 0 && text("TERM") != "dumb"),
       colour(terminal && text("NO_COLOR").empty()) {}
 
 ApiCall::ApiCall() {
     if (core == nullptr) lock_ = std::unique_lock(the<std::recursive_mutex>());
+    if (workTimer != nullptr && caller() == Running::host) the<Timeline>().stopHostWork();
+}
+
+ApiCall::~ApiCall() {
+    if (workTimer != nullptr && caller() == Running::host) the<Timeline>().startHostWork();
 }
 
 void giveSignalsAStack() {

@@ -37,6 +37,10 @@ struct Settings {
     std::size_t traceEvents;
     bool traceAlone;
     std::string debug;
+    std::string card;
+    std::string estimatesFile;
+    double sampleWork;
+    double affordableWork;
     bool quiet;
     bool terminal;
     bool colour;
@@ -67,6 +71,9 @@ private:
 class ApiCall : public SimulatorScope {
 public:
     ApiCall();
+    ~ApiCall();
+    ApiCall(const ApiCall&) = delete;
+    ApiCall& operator=(const ApiCall&) = delete;
 
 private:
     std::unique_lock<std::recursive_mutex> lock_;

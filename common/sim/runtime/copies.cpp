@@ -212,6 +212,7 @@ cudaError_t copy(const Side& to, const Side& from, std::size_t bytes, const cuda
 
     bytes = std::min({bytes, to.room(), from.room()});
     the<Timeline>().add(streamOf(stream), "a copy");
+    if (workTimer != nullptr) workTimer->copy(to.buffer, from.buffer, bytes);
     noteTransfer(from, bytes, false);
     noteTransfer(to, bytes, true);
     copyInProgress = true;
@@ -241,6 +242,7 @@ cudaError_t fill(void* pointer, int value, std::size_t bytes, const cudaStream_t
     if (!checkPointer(to) || !checkSize(to, bytes)) return fail(cudaErrorInvalidValue);
     checkForShortCopy(to, sourceOf(nullptr, cudaMemcpyDefault), bytes);
     the<Timeline>().add(streamOf(stream), "a memset");
+    if (workTimer != nullptr) workTimer->fill(bytes);
     noteTransfer(to, bytes, true);
     std::memset(pointer, value, bytes);
     if (stream == nullptr && to.onHost()) the<Timeline>().waitFor(cudaStreamLegacy);

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numbers>
+#include <numeric>
 #include <thread>
 
 #include "runtime/findings.hpp"
@@ -44,6 +46,17 @@ bool Grid::canRunTogether() const {
            !SharedMemory::hasFileScope();
 }
 
+// Steps of the golden ratio leave the smallest gaps, however few of them are taken.
+void Grid::scatter() {
+    stride_ = static_cast<std::uint64_t>(static_cast<double>(size_) / std::numbers::phi);
+    while (std::gcd(stride_, size_) != 1) ++stride_;
+}
+
+uint3 Grid::placeOf(std::uint64_t number) const {
+    if (stride_ != 1) number = static_cast<std::uint64_t>(__uint128_t{number} * stride_ % size_);
+    return coordinates(number, gridDim);
+}
+
 void Grid::rewind(std::uint64_t block) {
     next_ = block;
     aside_.clear();
@@ -66,7 +79,7 @@ bool Grid::runOn(Core& chosen, Observer* observer, const std::function<void()>& 
 
 Block::State Grid::startBlock(std::uint64_t number) {
     core->blockNumber.store(number, std::memory_order_release);
-    blockIdx = coordinates(number, gridDim);
+    blockIdx = placeOf(number);
     core->shared.startBlock();
     if (core->observer != nullptr) core->observer->startBlock(number);
     if (core->number == 0) showProgress();
@@ -104,7 +117,7 @@ Block::State Grid::resumeNextBlock() {
         next = aside_.begin();
     }
     core->blockNumber = next->number;
-    blockIdx = coordinates(next->number, gridDim);
+    blockIdx = placeOf(next->number);
     core->shared.restore(next->shared);
     core->block.restore(std::move(next->threads));
     if (core->observer != nullptr) core->observer->resumeBlock(next->number);
@@ -120,7 +133,7 @@ void Grid::openGridBarrier() {
                                        aside_.size(), counted(size_, "block")),
                 .finerAdvice = advice::kWholeGrid,
                 .where = lineOf(aside_.front().gridBarrier),
-                .place = ThreadPlace{coordinates(aside_.front().number, gridDim), {}}});
+                .place = ThreadPlace{placeOf(aside_.front().number), {}}});
     }
     for (Aside& block : aside_) block.gridBarrier = nullptr;
     if (core->observer != nullptr) core->observer->passGridBarrier();

@@ -28,6 +28,8 @@ public:
     bool runTogether(std::span<Observer* const> observers);
     bool canRunTogether() const;
     void stayInOrder() { needsOrder_ = true; }
+    // Numbers the blocks anew, so that those that start first lie all over the grid.
+    void scatter();
 
     std::uint64_t size() const { return size_; }
     std::uint64_t started() const { return std::min(next_.load(), size_); }
@@ -56,6 +58,7 @@ private:
     };
 
     bool runOn(Core& chosen, Observer* observer, const std::function<void()>& blocks);
+    uint3 placeOf(std::uint64_t number) const;
     Block::State startBlock(std::uint64_t number);
     Block::State resumeNextBlock();
     void setAside(Block::State state);
@@ -64,6 +67,7 @@ private:
     void showProgress();
 
     const std::uint64_t size_;
+    std::uint64_t stride_ = 1;
     const Clock::time_point start_ = Clock::now();
     Clock::time_point nextProgress_;
     bool progressIsShown_ = false;

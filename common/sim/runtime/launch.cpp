@@ -28,7 +28,7 @@ struct Configuration {
 
 // A stack, since working out a launch's arguments may launch other kernels.
 struct Configurations : std::vector<Configuration> {};
-struct AllAttributes : std::map<decltype(cuda_sim::Kernel::runThread), KernelAttributes> {};
+struct AllAttributes : std::map<cuda_sim::RunThread, KernelAttributes> {};
 
 struct Refusal {
     Reason reason;
@@ -137,7 +137,8 @@ void copyArguments(Launch& launch, void* const* values) {
                                                      : value);
         place += roomFor(parameter);
         if (!parameter.isPointer) continue;
-        launch.pointers.push_back({parameter.name, *static_cast<void**>(value), parameter.element});
+        launch.pointers.push_back({parameter.name, *static_cast<void**>(value), parameter.element,
+                                   parameter.isRestricted});
     }
 }
 
@@ -160,7 +161,11 @@ void launch(const cuda_sim::Kernel& kernel, const Configuration& configuration) 
         the<Timeline>().addLaunch(configuration.stream, kernel.name, {record.file, record.line});
         if (!launches.skipBodies) {
             Grid grid(launch);
-            kernel.mode == cuda_sim::Mode::plain ? grid.runUnchecked() : workChecker->run(grid);
+            switch (kernel.mode) {
+                case cuda_sim::Mode::plain: grid.runUnchecked(); break;
+                case cuda_sim::Mode::estimated: workTimer->run(grid); break;
+                default: workChecker->run(grid);
+            }
             record.sharedBytes += attributes.staticSharedBytes;
             refuseIfDue(launch);  // the run has shown how much shared memory the kernel declares
         }

@@ -25,6 +25,7 @@ struct PointerArgument {
     const char* name;
     const void* pointer;
     cuda_sim::Element element;
+    bool isRestricted = false;
 };
 
 struct Launch {
@@ -33,6 +34,7 @@ struct Launch {
     LaunchRecord& record;
     std::size_t dynamicSharedBytes;
     bool isCooperative;
+    cuda_sim::RunThread runThread = kernel.runThread;
 
     // A copy of the arguments, bit for bit, as a GPU gets it.
     std::vector<std::byte> argumentBytes;

@@ -63,4 +63,19 @@ public:
 // Set along with `checking`.
 inline WorkChecker* workChecker = nullptr;
 
+// Gives the piece of work that was last put into a stream the time that it would take on a card.
+class WorkTimer {
+public:
+    virtual ~WorkTimer() = default;
+
+    virtual void run(Grid& grid) = 0;
+    // A side that is null is the host's pageable memory.
+    virtual void copy(const Buffer* to, const Buffer* from, std::size_t bytes) = 0;
+    virtual void fill(std::size_t bytes) = 0;
+    virtual void callLibrary(const char* name) = 0;
+};
+
+// Set once an estimated object is loaded.
+inline WorkTimer* workTimer = nullptr;
+
 }  // namespace sim

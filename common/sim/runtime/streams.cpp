@@ -7,6 +7,7 @@
 #include "runtime/context.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/findings.hpp"
+#include "runtime/observer.hpp"
 #include "runtime/timeline.hpp"
 
 struct CUevent_st {
@@ -14,6 +15,7 @@ struct CUevent_st {
     bool recorded = false;
     sim::Moment moment;
     double milliseconds = 0;
+    double briefHostMs = 0;
 };
 
 namespace sim {
@@ -132,6 +134,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     event->recorded = true;
     event->moment = the<Timeline>().reach(stream);
     event->milliseconds = the<Timeline>().deviceMs();
+    event->briefHostMs = the<Timeline>().briefHostMs();
     return sim::deviceFault();
 }
 
@@ -158,6 +161,11 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
                      .message = "the time is asked for before the device has reached the event"});
         return cudaErrorNotReady;
     }
-    *milliseconds = static_cast<float>(stop->milliseconds - start->milliseconds);
+    double elapsed = stop->milliseconds - start->milliseconds;
+    if (sim::workTimer != nullptr) {
+        elapsed = stop->moment.ms - start->moment.ms;
+        if (elapsed == 0) elapsed = stop->briefHostMs - start->briefHostMs;  // it times the host
+    }
+    *milliseconds = static_cast<float>(elapsed);
     return sim::deviceFault();
 }

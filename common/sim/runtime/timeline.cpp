@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <ctime>
 
 #include "runtime/context.hpp"
 #include "runtime/debugger.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/findings.hpp"
+#include "runtime/observer.hpp"
 
 namespace sim {
 namespace {
@@ -19,6 +21,17 @@ constexpr std::size_t kOutputBufferBytes = 1 << 20;
 // A handle is this plus the stream's index. CUDA keeps the smallest ones for its default streams.
 constexpr std::uintptr_t kFirstHandle = 0x5700000;
 
+constexpr double kBriefMs = 1;
+
+thread_local double hostWorkStart = 0;
+
+// Unlike the wall clock, it stands still while other programs have the processor.
+double threadMs() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return 1e3 * static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e6;
+}
+
 }  // namespace
 
 void Moment::set(std::size_t stream, std::uint64_t work) {
@@ -27,6 +40,7 @@ void Moment::set(std::size_t stream, std::uint64_t work) {
 }
 
 void Moment::follow(const Moment& other) {
+    ms = std::max(ms, other.ms);
     for (std::size_t stream = 0; stream < other.finished_.size(); ++stream) {
         if (other.in(stream) > in(stream)) set(stream, other.in(stream));
     }
@@ -163,6 +177,7 @@ double Timeline::deviceMs() const {
 
 std::optional<double> Timeline::readHostClock() {
     timeWasRead = true;
+    if (workTimer != nullptr) return host_.ms + briefHostMs_;
     if (launchedSinceClockRead_.value_or(false) && !host_.follows(endOfLastLaunch_)) {
         report(
             {.kind = Kind::unsynchronizedTiming,
@@ -178,6 +193,23 @@ std::optional<double> Timeline::readHostClock() {
 void Timeline::freeze(double launchMs, double warmUpMs) {
     frozen_ = Frozen{launchMs, warmUpMs};
     launchedSinceClockRead_.reset();
+}
+
+// ---- Estimated time
+
+void Timeline::spend(Engine engine, double ms, double engineMs) {
+    double& freeAt = enginesFreeAt_.at(static_cast<std::size_t>(engine));
+    double& stream = streams_[latestStream_].moment.ms;
+    const double start = std::max(stream, freeAt);
+    freeAt = start + engineMs;
+    stream = start + ms;
+}
+
+void Timeline::startHostWork() { hostWorkStart = threadMs(); }
+
+void Timeline::stopHostWork() {
+    const double ms = threadMs() - hostWorkStart;
+    (ms < kBriefMs ? briefHostMs_ : host_.ms) += ms;
 }
 
 // ---- Output

@@ -4,6 +4,7 @@
 
 #include <driver_types.h>
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <optional>
@@ -37,9 +38,14 @@ public:
     void follow(const Moment& other);
     bool follows(const Moment& other) const;
 
+    double ms = 0;  // since the program's start, when its times are estimated
+
 private:
     std::vector<std::uint64_t> finished_;
 };
+
+// The parts of a card that can work at the same time.
+enum class Engine : std::uint8_t { kernels, toDevice, toHost };
 
 class Timeline {
 public:
@@ -82,9 +88,22 @@ public:
     // When the device finishes the work issued so far.
     double deviceMs() const;
     bool timeWasRead = false;  // from a clock or from events
-    // Call it when the user's code reads a clock. Returns the time if the clock is frozen.
+    // Call it when the user's code reads a clock. Returns the time if it is not the real one.
     std::optional<double> readHostClock();
     void freeze(double launchMs, double warmUpMs);
+
+    // ---- Estimated time
+
+    // The latest work takes `ms` in its stream, and keeps its engine from other work for
+    // `engineMs`.
+    void spend(Engine engine, double ms, double engineMs);
+    bool isLatestQueued() const { return startOfLatest().ms > host_.ms; }
+    void holdHost() { host_.ms = startOfLatest().ms; }
+    // Between CUDA calls the host takes as long as it really does.
+    void startHostWork();
+    void stopHostWork();
+    // The short spells of that, which the device's times leave out so that they repeat exactly.
+    double briefHostMs() const { return briefHostMs_; }
 
     // ---- A kernel's printf, which shows when the host next waits for the device
 
@@ -120,6 +139,8 @@ private:
     const char* lastKernel_ = "";
     std::optional<bool> launchedSinceClockRead_;
     std::optional<Frozen> frozen_;
+    std::array<double, 3> enginesFreeAt_{};
+    double briefHostMs_ = 0;
     std::string output_;
 };
 

@@ -57,23 +57,35 @@ CUDA_SIM_MIN_AND_MAX(unsigned long long, ull)
 
 // ---- Floating point
 
+// An estimate has to tell a fast intrinsic from the exact function, which costs far more.
+#ifdef CUDA_SIM_ESTIMATED
+namespace cuda_sim::fast {
+__attribute__((const)) float exp(float), exp10(float), log(float), log2(float), log10(float),
+    sin(float), cos(float), tan(float), tanh(float), rsqrt(float), pow(float, float),
+    divide(float, float);
+}
+#define CUDA_SIM_FAST(name, exact) ::cuda_sim::fast::name
+#else
+#define CUDA_SIM_FAST(name, exact) exact
+#endif
+
 // Macros, because the C library declares these names for its own use.
-#define __expf expf
-#define __exp10f exp10f
-#define __logf logf
-#define __log2f log2f
-#define __log10f log10f
-#define __powf powf
-#define __sinf sinf
-#define __cosf cosf
-#define __tanf tanf
-#define __tanhf tanhf
+#define __expf CUDA_SIM_FAST(exp, expf)
+#define __exp10f CUDA_SIM_FAST(exp10, exp10f)
+#define __logf CUDA_SIM_FAST(log, logf)
+#define __log2f CUDA_SIM_FAST(log2, log2f)
+#define __log10f CUDA_SIM_FAST(log10, log10f)
+#define __powf CUDA_SIM_FAST(pow, powf)
+#define __sinf CUDA_SIM_FAST(sin, sinf)
+#define __cosf CUDA_SIM_FAST(cos, cosf)
+#define __tanf CUDA_SIM_FAST(tan, tanf)
+#define __tanhf CUDA_SIM_FAST(tanh, tanhf)
 #define __sincosf sincosf
 
 // Templates, because recent C libraries have these too.
 template <typename = void>
 float rsqrtf(float value) {
-    return 1 / sqrtf(value);
+    return CUDA_SIM_FAST(rsqrt, 1 / sqrtf)(value);
 }
 template <typename Value>
 auto rsqrt(Value value) {
@@ -81,9 +93,11 @@ auto rsqrt(Value value) {
 }
 
 inline float fdividef(float left, float right) { return left / right; }
-inline float __fdividef(float left, float right) { return left / right; }
+inline float __fdividef(float left, float right) {
+    return CUDA_SIM_FAST(divide, fdividef)(left, right);
+}
 inline float __saturatef(float value) { return fminf(fmaxf(value, 0), 1); }
-inline float __frsqrt_rn(float value) { return 1 / sqrtf(value); }
+inline float __frsqrt_rn(float value) { return rsqrtf(value); }
 
 // ---- The same bits as another type
 

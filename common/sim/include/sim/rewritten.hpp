@@ -11,14 +11,20 @@ namespace cuda_sim {
 
 // ---- Launches
 
-enum class Mode { plain, checked, profiled };
+enum class Mode { plain, checked, profiled, estimated };
 
 struct Parameter {
     const char* name;
     size_t bytes = 0;  // 0 for a reference, which is not copied
     bool isPointer = false;
     Element element{};  // of what a pointer points to, or else of the value
+    bool isRestricted = false;
 };
+
+template <typename Value>
+inline constexpr bool kIsRestricted = false;
+template <typename Value>
+inline constexpr bool kIsRestricted<Value* __restrict__> = true;
 
 template <typename Value>
 constexpr Parameter parameter(const char* name) {
@@ -26,7 +32,8 @@ constexpr Parameter parameter(const char* name) {
         return {name};
     } else if constexpr (std::is_convertible_v<Value, const volatile void*> &&
                          !std::is_class_v<Value> && !std::is_null_pointer_v<Value>) {
-        return {name, sizeof(void*), true, elementOf(Value())};
+        return {name, sizeof(void*), true, elementOf(Value()),
+                kIsRestricted<std::remove_cv_t<Value>>};
     } else {
         return {name, sizeof(Value), false, numberType<Value>()};
     }
@@ -36,6 +43,8 @@ template <typename... Values>
 constexpr size_t kBytesOf =
     (0 + ... + sizeof(std::conditional_t<std::is_reference_v<Values>, void*, Values>));
 
+using RunThread = void (*)(const void* body, void* const* values);
+
 struct Kernel {
     const char* name;
     Mode mode;
@@ -43,7 +52,8 @@ struct Kernel {
     std::initializer_list<Parameter> parameters;
     void* const* values;
     const void* body;
-    void (*runThread)(const void* body, void* const* values);
+    RunThread runThread;
+    RunThread countThread;  // in an estimated object: the same, and it reports all that it does
 };
 
 constexpr int launchBound(int maxThreads = 0, int /*minBlocks*/ = 0, int /*clusterBlocks*/ = 0) {
@@ -65,9 +75,16 @@ struct alignas(Value) BitsOf {
     char bytes[sizeof(Value)];
 };
 
+// An estimated kernel is compiled as nvcc would, with all that it calls inlined.
+#ifdef CUDA_SIM_ESTIMATED
+#define CUDA_SIM_STARTS_THREAD __attribute__((flatten))
+#else
+#define CUDA_SIM_STARTS_THREAD __attribute__((no_sanitize("thread")))
+#endif
+
 // What a thread's parameter is made from: the launch's argument itself, or else a copy in `room`.
 template <typename Value>
-__attribute__((no_sanitize("thread"))) inline auto& own(
+CUDA_SIM_STARTS_THREAD inline auto& own(
     void* argument, BitsOf<std::conditional_t<kIsObject<Value>, Value, char>>&& room = {}) {
     if constexpr (kIsObject<Value>) {
         return reinterpret_cast<Value&>(room = *static_cast<BitsOf<Value>*>(argument));
@@ -82,18 +99,25 @@ struct Thread;
 
 template <typename Body, size_t... Places, typename... Values>
 struct Thread<Body, std::index_sequence<Places...>, Values...> {
-    __attribute__((no_sanitize("thread"))) static void run(const void* body,
-                                                           [[maybe_unused]] void* const* values) {
+    CUDA_SIM_STARTS_THREAD static void run(const void* body, [[maybe_unused]] void* const* values) {
         (*static_cast<const Body*>(body))(own<Values>(values[Places])...);
     }
+#ifdef CUDA_SIM_ESTIMATED
+    // simcc leaves its hooks in this copy alone.
+    CUDA_SIM_STARTS_THREAD static void count(const void* body, void* const* values) {
+        run(body, values);
+    }
+#else
+    static constexpr RunThread count = nullptr;
+#endif
 };
 
 template <typename... Values, typename Body>
 void runKernel(const char* name, Mode mode, int maxThreads,
                std::initializer_list<Parameter> parameters, std::initializer_list<void*> values,
                const Body& body) {
-    launch({name, mode, maxThreads, parameters, values.begin(), &body,
-            Thread<Body, std::index_sequence_for<Values...>, Values...>::run});
+    using Each = Thread<Body, std::index_sequence_for<Values...>, Values...>;
+    launch({name, mode, maxThreads, parameters, values.begin(), &body, Each::run, Each::count});
 }
 
 // ---- Variables, which move into buffers of the simulator's so that their bounds are known

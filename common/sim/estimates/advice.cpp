@@ -1,0 +1,197 @@
+#include "estimates/advice.hpp"
+
+#include <fmt/format.h>
+
+#include "runtime/wording.hpp"
+
+namespace sim {
+namespace {
+
+constexpr std::size_t kLinesShown = 3;
+constexpr double kShareWorthShowing = 0.08;
+
+struct LimitText {
+    const char* id;
+    const char* words;
+    Count byLine;        // what its lines are ranked by; kCounts if it has none
+    const char* advice;  // when nothing more particular is found
+};
+
+// In the order of Limit.
+constexpr std::array<LimitText, kLimits> kLimitTexts = {{
+    {"launch", "the cost of a launch", kCounts,
+     "The kernel is so short that starting it takes most of the time. Give one launch more work."},
+    {"block-starts", "the rate at which blocks start", kCounts,
+     "Each block has too little to do. Use larger blocks, or give each thread several elements."},
+    {"latency", "waiting for results (latency)", waitingCycles,
+     "Threads spend their time waiting for one result before they can ask for the next. Give each "
+     "thread several loads or sums that do not depend on each other."},
+    {"arithmetic", "arithmetic", issuing,
+     "The arithmetic units are kept busy, so only fewer or cheaper operations will help."},
+    {"doubles", "arithmetic on doubles", doubleUnits,
+     "Doubles are slower than floats. If floats will do, write 0.5f for 0.5 and expf for exp."},
+    {"special", "special functions and conversions", specialUnits,
+     "Few units do these. Work out once what does not change, and write 0.5f for 0.5 beside a "
+     "float."},
+    {"tensor", "the tensor cores", tensorCores,
+     "The tensor cores are kept busy, so only fewer products will help."},
+    {"constant", "constant memory", constantCache,
+     "Constant memory serves a warp one address at a time. It is fastest when all threads read the "
+     "same element, at an index that the compiler knows."},
+    {"barriers", "barriers", kCounts, "Give the threads more work between two barriers."},
+    {"l1", "global loads and stores, in the L1 cache", l1Cache,
+     "Even a load that finds its data in the cache takes a turn there. Load each value once and "
+     "use "
+     "it several times, from a register or from shared memory."},
+    {"shared", "shared memory", sharedBanks,
+     "Shared memory serves one request a cycle. Use each value that you read from it several "
+     "times, "
+     "for example by giving each thread several results."},
+    {"l2", "the bandwidth of the L2 cache", l2Nanoseconds,
+     "Move fewer bytes: let a block reuse what it has loaded, and store each result only once."},
+    {"dram", "the bandwidth of device memory", newBytes,
+     "The kernel moves data about as fast as the card can. Only moving fewer bytes will help, for "
+     "example by doing two steps in one kernel."},
+    {"atomics", "atomics on the same addresses", atomicSteps,
+     "Atomics on one address, or on its neighbours, run one after the other. Add up within each "
+     "block "
+     "first, in shared memory, and let the block add only its total."},
+}};
+
+struct Cause {
+    std::string id;
+    std::string advice;
+};
+
+std::string whole(double number) { return grouped(std::llround(number)); }
+
+std::optional<Cause> causeInShape(const MeasuredCard& card, const Prediction& p) {
+    const double threads = p.all.blocks * p.fit.threads;
+    const double working = p.all.total[workingThreads];
+    if (working > 0 && threads > 4 * working && p[Limit::blockStarts] > p.ms / 5) {
+        return Cause{
+            "surplus-threads",
+            fmt::format("The grid has about {} times as many threads as have work to do, and "
+                        "even an idle block takes time to start. A grid counts blocks: divide "
+                        "the number of elements by the block's size, rounding up.",
+                        whole(threads / working))};
+    }
+    if (p.fit.threads <= kWarpSize / 2.0) {
+        return Cause{
+            "small-blocks",
+            fmt::format("A block has {}, but a warp always takes the time of 32. Use blocks of "
+                        "128 to 256 threads.",
+                        counted(std::llround(p.fit.threads), "thread"))};
+    }
+    if (p.workingBlocks < card.multiprocessors / 2 && p.limit != Limit::atomics) {
+        return Cause{
+            "few-blocks",
+            fmt::format("The work is in {}, and a block runs on one multiprocessor, so most of "
+                        "the card's {} are idle. Split the work among more blocks.",
+                        counted(std::llround(p.workingBlocks), "block"),
+                        whole(card.multiprocessors))};
+    }
+    return std::nullopt;
+}
+
+std::optional<Cause> causeInMemory(const Prediction& p) {
+    const Counts& total = p.all.total;
+    const bool isGlobal = p.limit == Limit::l1 || p.limit == Limit::l2 || p.limit == Limit::dram ||
+                          p.limit == Limit::latency;
+    if (p.limit == Limit::l1 && total[localArrayCycles] > total[l1Cache] / 2) {
+        return Cause{
+            "local-array",
+            "A thread's own array stays in registers only if it is small and the compiler knows "
+            "every index. This one lies in local memory, which is as slow as global memory."};
+    }
+    if (isGlobal && total[sectorsTouched] > 1.9 * total[sectorsNeeded] && total[atomicSteps] == 0) {
+        return Cause{
+            "uncoalesced",
+            fmt::format("The accesses are not coalesced: the threads of a warp use addresses far "
+                        "apart, so a request takes {:.1f} sectors of 32 bytes where {:.1f} would "
+                        "do. Let threadIdx.x run along a row, over neighbouring elements.",
+                        total[sectorsTouched] / total[globalRequests],
+                        total[sectorsNeeded] / total[globalRequests])};
+    }
+    if (p.limit == Limit::shared && total[sharedAtomicCycles] > total[sharedBanks] / 2) {
+        return Cause{
+            "shared-atomics",
+            "Atomics on one bank of shared memory take turns, and those on floats take many "
+            "steps. Add up in a register first, or with shuffles."};
+    }
+    if (p.limit == Limit::shared && total[conflictCycles] > total[sharedBanks] / 3) {
+        return Cause{
+            "bank-conflicts",
+            "Threads of a warp use the same bank of shared memory, and have to take turns. Let "
+            "neighbouring threads use neighbouring elements, or make each row one element longer."};
+    }
+    return std::nullopt;
+}
+
+std::optional<Cause> causeInWarps(const Prediction& p) {
+    const double active = p.all.total[instructionLanes] / p.all.total[instructionPlaces];
+    const bool isInside = p.limit >= Limit::latency && p.limit <= Limit::shared;
+    if (isInside && active < 0.6) {
+        return Cause{
+            "divergence",
+            fmt::format("The threads of a warp take different paths, which it runs one after the "
+                        "other: on average only {:.0f}% of them are at work. Give neighbouring "
+                        "threads the same kind of work.",
+                        100 * active)};
+    }
+    if (p.limit == Limit::latency && p.occupancy < 0.55) {
+        return Cause{
+            "low-occupancy",
+            fmt::format("Only {:.0f}% of the card's places for warps are filled, which is too few "
+                        "to have work while some wait for memory. Use more threads, in blocks of "
+                        "128 to 256.",
+                        100 * p.occupancy)};
+    }
+    return std::nullopt;
+}
+
+std::vector<CostlyLine> costliest(const Tally& all, Count what,
+                                  const std::vector<SourceLine>& lines) {
+    std::vector<CostlyLine> costly;
+    for (std::size_t index = 0; what != kCounts && index < all.lines.size(); ++index) {
+        const double share = all.lines[index][what] / all.total[what];
+        if (share >= kShareWorthShowing && lines[index].line != 0)
+            costly.push_back({absolutePath(lines[index].file), lines[index].line, share});
+    }
+    std::ranges::stable_sort(costly, std::greater(), &CostlyLine::share);
+    costly.resize(std::min(costly.size(), kLinesShown));
+    return costly;
+}
+
+}  // namespace
+
+Estimate explain(const MeasuredCard& card, const Prediction& prediction,
+                 const std::vector<SourceLine>& lines) {
+    const LimitText& text = kLimitTexts.at(static_cast<std::size_t>(prediction.limit));
+    std::optional<Cause> cause;
+    if (prediction.limit != Limit::launch) {
+        cause = causeInShape(card, prediction);
+        if (!cause) cause = causeInMemory(prediction);
+        if (!cause) cause = causeInWarps(prediction);
+    }
+
+    Estimate estimate;
+    estimate.ms = prediction.ms;
+    estimate.cardMs = (prediction.ms - prediction[Limit::launch]) *
+                      std::min(prediction.workingBlocks / card.multiprocessors, 1.0);
+    estimate.limit = text.id;
+    estimate.limitInWords = text.words;
+    estimate.cause = cause ? cause->id : text.id;
+    estimate.advice = cause ? cause->advice : text.advice;
+    for (std::size_t limit = 0; limit < kLimits; ++limit)
+        estimate.limits.emplace_back(kLimitTexts.at(limit).id, prediction.alone.at(limit));
+    estimate.lines = costliest(prediction.all, text.byLine, lines);
+    estimate.occupancy = prediction.occupancy;
+    estimate.blocksPerMultiprocessor = static_cast<int>(prediction.fit.blocks);
+    estimate.registers = static_cast<int>(prediction.fit.registers);
+    estimate.flops = prediction.all.total[floatOperations];
+    estimate.bytes = prediction.footprint;
+    return estimate;
+}
+
+}  // namespace sim

@@ -1,0 +1,203 @@
+#include "estimates/estimator.hpp"
+
+#include <fmt/format.h>
+
+#include "estimates/advice.hpp"
+#include "runtime/context.hpp"
+#include "runtime/timeline.hpp"
+#include "runtime/wording.hpp"
+
+namespace sim {
+namespace {
+
+constexpr std::size_t kEstimatesLogged = 10'000;
+// Of one kernel in one shape, from one line. Past the first, only numbers tell launches apart.
+constexpr int kMeasurementsByPointers = 8;
+constexpr int kMostMeasurements = 128;
+constexpr double kRepeatsAffordable = 3;
+
+bool isOnCard(const Buffer* buffer) { return buffer != nullptr && !buffer->hostCanUse(); }
+
+std::vector<std::byte> withoutPointers(const Launch& launch) {
+    std::vector<std::byte> bytes = launch.argumentBytes;
+    auto value = launch.values.begin();
+    for (const cuda_sim::Parameter& parameter : launch.kernel.parameters) {
+        const std::ptrdiff_t place =
+            static_cast<std::byte*>(*value++) - launch.argumentBytes.data();
+        if (parameter.isPointer) std::fill_n(bytes.begin() + place, parameter.bytes, std::byte{});
+    }
+    return bytes;
+}
+
+double toMs(std::size_t bytes, double gbps) { return static_cast<double>(bytes) / gbps / 1e6; }
+
+[[gnu::destructor(102)]] void writeEstimatesAtExit() {
+    const SimulatorScope scope;
+    if (workTimer == nullptr || the<Settings>().estimatesFile.empty()) return;
+    writeEstimates(the<Settings>().estimatesFile, the<Estimator>());
+}
+
+}  // namespace
+
+// Once some results are missing, a repeated launch is not worth running. A new one still is, as it
+// may set up data that the time of a later one depends on.
+double Estimator::affordableWork(bool isRepeat) const {
+    if (effort != Effort::asAffordable) return effort == Effort::everything ? INFINITY : 0;
+    const double each = the<Settings>().affordableWork;
+    if (!isRepeat) return each;
+    return isAllComputed ? kRepeatsAffordable * each - workOnRepeats_ : 0;
+}
+
+Estimator::Known Estimator::measure(Grid& grid, bool& isIntact) {
+    BlockMeter meter(card, grid);
+    grid.launch.runThread = grid.launch.kernel.countThread;
+    const Sample sample = takeSample(grid, meter, affordableWork(false));
+    grid.launch.runThread = grid.launch.kernel.runThread;
+    isIntact = sample.isIntact;
+
+    Estimate estimate = explain(card, predict(card, sample, meter), meter.lines);
+    estimate.blocksMeasured = sample.blocksMeasured;
+    if (const cuda_sim::Instruction* stray = meter.around.stray) {
+        estimate.hasFault = true;
+        estimate.doubt = fmt::format("Line {} goes outside {}.", stray->line,
+                                     describe(*meter.around.strayBuffer));
+    } else if (meter.around.followsData && !isAllComputed) {
+        estimate.doubt =
+            "Its time depends on its data, which may be wrong if an earlier launch that was only "
+            "sampled should have written them.";
+    }
+    return {estimate, sample.work()};
+}
+
+void Estimator::run(Grid& grid) {
+    const Launch& launch = grid.launch;
+    const LaunchRecord& given = launch.record;
+    const auto* kernel = reinterpret_cast<const void*>(launch.kernel.runThread);
+    Memory& memory = memories_[{
+        kernel, given.line,
+        fmt::format("{} {} {}", shape(given.grid), shape(given.block), launch.dynamicSharedBytes)}];
+    const bool mindsData = memory.measured < kMeasurementsByPointers;
+    if (std::exchange(memory.copiesBefore, copiesToDevice_) != copiesToDevice_ && mindsData)
+        memory.byArguments.clear();
+
+    const std::vector<std::byte> arguments =
+        mindsData ? launch.argumentBytes : withoutPointers(launch);
+    const auto found = memory.byArguments.find(arguments);
+    const bool isRepeat = found != memory.byArguments.end() || memory.measured >= kMostMeasurements;
+    bool isIntact = true;
+    if (!isRepeat) {
+        ++memory.measured;
+        memory.latest = memory.byArguments[arguments] = measure(grid, isIntact);
+    }
+    auto [estimate, work] = found != memory.byArguments.end() ? found->second : memory.latest;
+
+    const bool isDone = grid.started() == grid.size();
+    estimate.isComputed = isIntact && (isDone || work <= affordableWork(isRepeat));
+    if (estimate.isComputed && !isDone) grid.runUnchecked();
+    if (estimate.isComputed && isRepeat) workOnRepeats_ += work;
+    if (!estimate.isComputed && std::exchange(isAllComputed, false) &&
+        effort == Effort::asAffordable && !the<Settings>().quiet) {
+        std::fflush(stdout);
+        fmt::print(
+            stderr,
+            "From here on the results are NOT computed: only a sample of the blocks of {} ran.\n",
+            given.kernel);
+    }
+
+    estimate.kernel = given.kernel;
+    estimate.file = absolutePath(given.file);
+    estimate.line = given.line;
+    estimate.grid = given.grid;
+    estimate.block = given.block;
+    estimate.number = given.number;
+    record(estimate, kernel);
+
+    Timeline& timeline = the<Timeline>();
+    const double savedUs = timeline.isLatestQueued() ? card.launchUs - card.queuedLaunchUs : 0;
+    timeline.spend(Engine::kernels, estimate.ms - savedUs / 1000, estimate.cardMs);
+}
+
+void Estimator::record(const Estimate& estimate, const void* kernel) {
+    if (log.size() < kEstimatesLogged) log.push_back(estimate);
+    const auto [entry, isNew] =
+        siteNumbers_.try_emplace({kernel, estimate.file, estimate.line}, sites.size());
+    LaunchSite& site = isNew ? sites.emplace_back() : sites[entry->second];
+    if (estimate.ms > site.longest.ms && !site.longest.hasFault) site.longest = estimate;
+    if (estimate.hasFault) site.longest = estimate;
+    site.longest.isComputed &= estimate.isComputed;
+    site.totalMs += estimate.ms;
+    ++site.launches;
+}
+
+// The driver takes pageable memory through a buffer of its own, and the host waits while it does.
+void Estimator::copy(const Buffer* to, const Buffer* from, std::size_t bytes) {
+    if (isOnCard(to) && isOnCard(from)) return fill(2 * bytes);
+    if (!isOnCard(to) && !isOnCard(from)) return;
+    const bool isUpload = isOnCard(to);
+    const Buffer* host = isUpload ? from : to;
+    const bool isPinned = host != nullptr && host->deviceCanUse();
+    const double pageable = isUpload ? card.pageableToDeviceGbps : card.pageableToHostGbps;
+    const double moving = toMs(bytes, isPinned ? card.pinnedGbps : pageable);
+    const double ms = card.copyUs / 1000 + moving;
+
+    Timeline& timeline = the<Timeline>();
+    timeline.spend(isUpload || card.copyEngines < 2 ? Engine::toDevice : Engine::toHost, ms,
+                   moving);
+    if (!isPinned) timeline.holdHost();
+    copyMs += ms;
+    if (isUpload) ++copiesToDevice_;
+}
+
+void Estimator::fill(std::size_t bytes) {
+    const double moving = toMs(bytes, card.dramGbps);
+    the<Timeline>().spend(Engine::kernels, card.queuedLaunchUs / 1000 + moving, moving);
+}
+
+// ---- <sim/estimates.hpp>
+
+bool isEstimating() { return workTimer != nullptr; }
+
+std::string estimatedCard() {
+    const ApiCall call;
+    return the<Estimator>().card.name;
+}
+
+void setEffort(Effort effort) {
+    const ApiCall call;
+    the<Estimator>().effort = effort;
+}
+
+std::vector<Estimate> takeEstimates() {
+    const ApiCall call;
+    return std::exchange(the<Estimator>().log, {});
+}
+
+double estimatedClockMs() {
+    const ApiCall call;
+    the<Timeline>().waitForAll();
+    return the<Timeline>().host().ms;
+}
+
+}  // namespace sim
+
+// Every estimated object calls this before its static constructors: at the start, or in dlopen.
+extern "C" void cudaSimStartEstimates() {
+    const sim::SimulatorScope scope;
+    sim::workTimer = &sim::the<sim::Estimator>();
+}
+
+// CUDA's fast intrinsics give the exact results here, under names by which simcc knows them.
+namespace cuda_sim::fast {
+float exp(float x) { return std::exp(x); }
+float exp10(float x) { return exp10f(x); }
+float log(float x) { return std::log(x); }
+float log2(float x) { return std::log2(x); }
+float log10(float x) { return std::log10(x); }
+float sin(float x) { return std::sin(x); }
+float cos(float x) { return std::cos(x); }
+float tan(float x) { return std::tan(x); }
+float tanh(float x) { return std::tanh(x); }
+float rsqrt(float x) { return 1 / std::sqrt(x); }
+float pow(float x, float y) { return std::pow(x, y); }
+float divide(float x, float y) { return x / y; }
+}  // namespace cuda_sim::fast
