@@ -45,11 +45,13 @@ function(labs_add_lab lab)
 endfunction()
 
 # Defines the program `lab`, with the course's own solutions. On the simulator, ${lab}_checked and
-# ${lab}_profiled are the same with its exercises watched. ${lab}_exercises is for tests to link.
+# ${lab}_profiled are the same with its exercises watched, and so is ${lab}_estimated unless the
+# program itself estimates. ${lab}_exercises is for tests to link.
 function(labs_add_solved lab)
     set(modes cuda)
     if(LABS_CHOSEN_BACKEND STREQUAL "sim")
-        set(modes plain checked profiled)
+        set(modes ${simulator_mode} checked profiled estimated)
+        list(REMOVE_DUPLICATES modes)
     endif()
     list(GET modes 0 usual_mode)
     foreach(mode IN LISTS modes)

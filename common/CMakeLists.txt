@@ -11,7 +11,7 @@ file(GLOB format_sources CONFIGURE_DEPENDS formats/*.cpp)
 add_library(labs_formats STATIC ${format_sources})
 target_link_libraries(labs_formats PUBLIC labs_core PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
-add_library(labs_device STATIC device/backend.cpp)
+add_library(labs_device STATIC device/backend.cpp device/estimate.cpp)
 target_link_libraries(labs_device PUBLIC labs_core)
 if(LABS_CHOSEN_BACKEND STREQUAL "cuda")
     target_link_libraries(labs_device PUBLIC CUDA::toolkit)

@@ -43,7 +43,7 @@ TensorFile requestFor(const Runner& runner, const Trial& trial, Manner manner) {
     for (const Matrix& matrix : trial.matrices) {
         if (manner == Manner::LaunchesOnly)
             request.tensors.emplace_back(matrix.name, Shape{1});
-        else if (matrix.role == Role::Output)
+        else if (matrix.role == Role::Output || manner == Manner::Timed)
             request.tensors.emplace_back(matrix.name + kShapeSuffix,
                                          Shape{static_cast<int>(matrix.shape.size())},
                                          convert<float>(matrix.shape));
@@ -74,6 +74,7 @@ void takeResult(const TensorFile& result, Trial& trial) {
     trial.complaint = result.metadata.at("complaint");
     trial.hostSawDeviceData = result.metadata.contains("host saw");
     trial.wasTimed = result.metadata.contains("timed");
+    if (result.metadata.contains("ms")) trial.measuredMs = std::stod(result.metadata.at("ms"));
     trial.calls = parseCalls(result.metadata.at("calls"));
 }
 
@@ -134,7 +135,8 @@ void runTrials(const Runner& runner, const RunFolder& folder, std::span<Trial> t
     for (Trial& trial : trials) {
         static_cast<Observation&>(trial) = {};
         for (Matrix& matrix : trial.matrices) {
-            matrix.obtained.assign(manner == Manner::LaunchesOnly ? 0 : matrix.size(), NAN);
+            const bool hasValues = manner != Manner::LaunchesOnly && manner != Manner::Timed;
+            matrix.obtained.assign(hasValues ? matrix.size() : 0, NAN);
             matrix.writers.assign(matrix.obtained.size(), Writer::None);
         }
         trial.printed = readStart(stem(trial) + ".txt");
@@ -174,6 +176,18 @@ Trace Runner::trace(Trial trial, const std::vector<BlockName>& blocks) const {
               {{"SIM_TRACE", file}, {"SIM_TRACE_BLOCKS", chosen}, {"SIM_TRACE_EVENTS", "240000"}});
     if (!trial.returned()) return {};
     return parseTrace(readStart(file), readStart(file + sim::kEventsSuffix, kMaxEventBytes));
+}
+
+Timing Runner::time(Trial trial) const {
+    const RunFolder folder(scratch);
+    const std::string file = folder / "estimates.json";
+    runTrials(*this, folder, {&trial, 1}, Manner::Timed,
+              {{"SIM_ESTIMATES", file},
+               {"SIM_CARD", "h100"},
+               {"SIM_SAMPLE_WORK", "1500000"},
+               {"SIM_DEVICE_MEMORY_MB", "1024"}});
+    if (!trial.returned()) return {};
+    return {readStart(file), trial.measuredMs};
 }
 
 void Runner::writeRequest(const Trial& trial, const std::string& stem) const {

@@ -16,6 +16,12 @@ struct BlockName {
     std::uint64_t launch, block;
 };
 
+// Empty if the call did not return.
+struct Timing {
+    std::string estimates;  // the simulator's JSON
+    std::optional<double> measuredMs;
+};
+
 struct Runner {
     std::vector<std::string> command;  // it may start with a sandbox
     std::filesystem::path scratch;
@@ -30,6 +36,9 @@ struct Runner {
 
     // Runs it again, and records those blocks whole, or else the first. Empty if that goes wrong.
     Trace trace(Trial trial, const std::vector<BlockName>& blocks) const;
+
+    // How long its launches take, on arrays of any content. The simulator runs only a sample.
+    Timing time(Trial trial) const;
 
     // Writes STEM.in, so that the runner can be started on this trial without the judge.
     void writeRequest(const Trial& trial, const std::string& stem) const;

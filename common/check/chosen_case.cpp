@@ -13,12 +13,13 @@ namespace lab::check {
 namespace {
 
 constexpr int kLargestSize = 100'000;
+constexpr int kLargestPlannedSize = 100'000'000;
 constexpr int kMostCells = 500'000;  // of all arrays together
 constexpr std::size_t kMostReads = 20'000'000;
 
 bool hasNoFraction(double value) { return value == std::trunc(value); }
 
-Case parametersOf(const Definition& exercise, const ChosenCase& chosen) {
+Case parametersOf(const Definition& exercise, const ChosenCase& chosen, int largest) {
     const std::vector<std::string>& names = exercise.parameters;
     Case parameters = exercise.cases.at(1);
     for (const auto& [name, value] : chosen.sizes) {
@@ -32,11 +33,11 @@ Case parametersOf(const Definition& exercise, const ChosenCase& chosen) {
         if (value == 0 && name.starts_with("block."))
             throw UserError("--size {}: a block's sides are at least 1", name);
         const bool fits = std::ranges::all_of(exercise.cases, isCounted)
-                              ? hasNoFraction(value) && value >= 0 && value <= kLargestSize
-                              : std::abs(value) <= kLargestSize;
+                              ? hasNoFraction(value) && value >= 0 && value <= largest
+                              : std::abs(value) <= largest;
         if (!fits)
             throw UserError("--size {}={:g}: it cannot be that. A size is a whole number up to {}.",
-                            name, value, withCommas(kLargestSize));
+                            name, value, withCommas(largest));
         parameters[place] = value;
     }
     return parameters;
@@ -87,8 +88,12 @@ void setInput(Trial& trial, const std::string& name, const std::vector<double>& 
 
 }  // namespace
 
+Trial planTrial(const Definition& exercise, const ChosenCase& chosen) {
+    return planTrial(exercise, parametersOf(exercise, chosen, kLargestPlannedSize));
+}
+
 Trial makeTrial(const Definition& exercise, const ChosenCase& chosen, std::uint64_t seed) {
-    const Case parameters = parametersOf(exercise, chosen);
+    const Case parameters = parametersOf(exercise, chosen, kLargestSize);
     requireRoom(planTrial(exercise, parameters));
     Trial trial = drawTrial(exercise, parameters, seed);
     for (const auto& [name, values] : chosen.inputs) setInput(trial, name, values);

@@ -16,7 +16,8 @@ struct ChosenCase {
     bool isEmpty() const { return sizes.empty() && inputs.empty(); }
 };
 
-// Throws UserError if the case does not fit the exercise.
+// These throw UserError if the case does not fit the exercise.
+Trial planTrial(const Definition& exercise, const ChosenCase& chosen);
 Trial makeTrial(const Definition& exercise, const ChosenCase& chosen, std::uint64_t seed);
 
 }  // namespace lab::check

@@ -158,8 +158,10 @@ Json toJson(const Fact& fact) {
 
 Wishes parseWishes(const std::string& json) {
     const Json wishes = Json::parse(json);
-    return {
-        {wishes.at("sizes"), wishes.at("inputs")}, wishes.at("all_printed"), wishes.at("keep_at")};
+    return {{wishes.at("sizes"), wishes.at("inputs")},
+            wishes.at("all_printed"),
+            wishes.at("keep_at"),
+            wishes.at("timed")};
 }
 
 std::optional<std::vector<Finding>> parseFindings(const std::string& json) {
@@ -204,6 +206,11 @@ Finding makeFinding(Kind kind, const std::string& message) {
                        {"line", 0},
                        {"message", message},
                        {"summary", message}});
+}
+
+std::string toJson(const Timing& timing) {
+    return dump({{"estimates", timing.estimates},
+                 {"measured_ms", timing.measuredMs ? Json(*timing.measuredMs) : Json()}});
 }
 
 std::string toJson(const Verdict& verdict, const Wishes& wishes) {

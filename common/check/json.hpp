@@ -10,6 +10,7 @@
 
 namespace lab::check {
 
+struct Timing;
 struct Verdict;
 
 // What ./lab asks of the judge beyond an ordinary check.
@@ -19,6 +20,7 @@ struct Wishes {
     // If set, the case on show is kept there for the runner, and its results say what each cell
     // needs.
     std::string keepAt;
+    bool timed = false;  // in place of a verdict, give the time that the chosen sizes take
 };
 
 Wishes parseWishes(const std::string& json);
@@ -33,5 +35,6 @@ Trace parseTrace(const std::string& json, const std::string& events);
 Finding makeFinding(Kind kind, const std::string& message);
 
 std::string toJson(const Verdict& verdict, const Wishes& wishes);
+std::string toJson(const Timing& timing);
 
 }  // namespace lab::check

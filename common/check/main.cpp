@@ -26,6 +26,10 @@ int main(int argc, char** argv) {
                                    .onGpu = words[2] == "cuda",
                                    .cores = std::stoi(words[3])};
         const check::Definition& exercise = findExercise(words[0]).definition;
+        if (wishes.timed) {
+            fmt::print("{}\n", toJson(runner.time(planTrial(exercise, wishes.chosen))));
+            return 0;
+        }
         const check::Verdict verdict = wishes.chosen.isEmpty()
                                            ? judge(exercise, runner)
                                            : judge(exercise, wishes.chosen, runner);

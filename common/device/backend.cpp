@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "device/check.hpp"
+#include "device/estimate.hpp"
 
 namespace lab {
 
@@ -24,6 +25,7 @@ std::string deviceName() {
 }
 
 std::string describeBackend() {
+    if (isEstimating()) return "sim, the CPU simulator, with estimates for the " + estimatedCard();
     return kSimulated ? "sim, the CPU simulator (its times are not a GPU's)"
                       : "cuda, on " + deviceName();
 }

@@ -13,6 +13,7 @@
 #include "core/print.hpp"
 #include "device/backend.hpp"
 #include "device/check.hpp"
+#include "device/estimate.hpp"
 #include "exercise/table.hpp"
 
 namespace lab {
@@ -41,6 +42,7 @@ int fail(const std::string& message, int status) {
 
 int runProgram(const CommonOptions& options, const std::function<int()>& work) {
     try {
+        computeInFull();
         if (options.fillIn) fillInMissingExercises();
         if (!options.dump.empty()) requireWritable(options.dump);
         return work();

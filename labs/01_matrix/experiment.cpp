@@ -7,7 +7,7 @@
 #include "core/random.hpp"
 #include "core/stopwatch.hpp"
 #include "device/backend.hpp"
-#include "device/buffer.hpp"
+#include "device/estimate.hpp"
 #include "device/timer.hpp"
 #include "exercises/exercises.hpp"
 
@@ -46,66 +46,131 @@ Experiment::Experiment(Operation operation, Tensor& left, Tensor& right)
 Measurement Experiment::onCpu() {
     cpuResult_.assign(result_.size(), NAN);
     Measurement measurement{operation_, "cpu", n_, p_};
-    measurement.milliseconds = medianOnHostClock([&] {
+    cpuMilliseconds_ = medianOnHostClock([&] {
         if (operation_ == Operation::Add)
             MatrixAdd(left_.data(), right_.data(), cpuResult_.data(), n_, p_);
         else
             MatrixMult(left_.data(), right_.data(), cpuResult_.data(), n_);
     });
-    cpuMilliseconds_ = measurement.milliseconds;
+    measurement.measured = {*cpuMilliseconds_};
     return measurement;
 }
 
 Measurement Experiment::onGpu(dim3 block) {
-    Measurement measurement;
-    if (operation_ == Operation::Add) {
-        const auto add = [&](auto... matrices) { launchMatrixAdd(matrices..., n_, p_, block); };
-        measurement = measure("naive", add, nullptr);
-    } else {
-        measurement = measure(
-            "naive", [&](auto... matrices) { launchMatrixMult(matrices..., n_, n_, n_, block); },
-            [&](auto... matrices) { return timeMatrixMult(matrices..., n_, block); });
-    }
+    const auto add = [&](auto... arguments) { launchMatrixAdd(arguments..., block); };
+    const auto multiply = [&](const float* M1, const float* M2, float* Mout, int n, int /*p*/) {
+        launchMatrixMult(M1, M2, Mout, n, n, n, block);
+    };
+    const auto time = [&](auto... matrices) { return timeMatrixMult(matrices..., n_, block); };
+    Measurement measurement =
+        operation_ == Operation::Add ? run("naive", add, nullptr) : run("naive", multiply, time);
     measurement.block = block;
     return measurement;
 }
 
 Measurement Experiment::onGpu(const std::string& variant, const ProductLaunch& launch) {
-    return measure(
-        variant, [&](auto... matrices) { launch(matrices..., n_, n_, n_); }, nullptr);
+    const auto multiply = [&](const float* M1, const float* M2, float* Mout, int n, int /*p*/) {
+        launch(M1, M2, Mout, n, n, n);
+    };
+    return run(variant, multiply, nullptr);
 }
 
-Measurement Experiment::measure(const std::string& variant, const Launch& launch,
-                                const Timer& timer) {
-    DeviceBuffer<float> left(left_.values);
-    DeviceBuffer<float> right(right_.values);
-    std::ranges::fill(result_.values, NAN);  // an unwritten cell can't pass
-    DeviceBuffer<float> result(result_.values);
-    const auto launchOnce = [&] { launch(left.data(), right.data(), result.data()); };
+Experiment::Job Experiment::prepare(const Launch& launch, const Timer& timer) {
+    using Buffer = DeviceBuffer<float>;
+    return {
+        launch, timer, n_, p_, Buffer(left_.values), Buffer(right_.values), Buffer(result_.size())};
+}
 
+Measurement Experiment::run(const std::string& variant, const Launch& launch, const Timer& timer) {
     Measurement measurement{operation_, variant, n_, p_};
-    launchOnce();  // also the warm-up
-    finishKernels();
-    copyToHost(result_.data(), result.data(), result.size());
-    measurement.error = error();
+    const bool isComputed =
+        !kSimulated || operation_ == Operation::Add || n_ <= kMaxSimulatedProduct;
+    if (!isComputed) {
+        const Measurement proof = prove(launch);
+        measurement.error = proof.error;
+        if (!proof.right() || !proof.estimated) return measurement;
+    }
 
-    measurement.milliseconds = medianOf([&] {
-        return timer ? timer(left.data(), right.data(), result.data())
-                     : deviceMilliseconds(launchOnce);
-    });
-    if (cpuMilliseconds_) measurement.speedup = *cpuMilliseconds_ / measurement.milliseconds;
-
-    measurement.withCopies = medianOnHostClock([&] {
-        if (operation_ == Operation::Add)
-            return addOnGpu(left_.data(), right_.data(), result_.data(), n_, p_);
-        copyToDevice(left.data(), left_.data(), left.size());
-        copyToDevice(right.data(), right_.data(), right.size());
-        launchOnce();
-        copyToHost(result_.data(), result.data(), result.size());
-    });
-    finishKernels();
-    measurement.error = std::max(*measurement.error, error());
+    Job job = prepare(launch, timer);
+    if (isEstimating()) estimate(job, measurement);
+    if (isComputed) {
+        // All ones is a NaN, so an unwritten cell can't pass.
+        checkCuda(cudaMemset(job.result.data(), 0xFF, job.result.size() * sizeof(float)),
+                  "clearing the result");
+        isEstimating() ? simulate(job, measurement) : measure(job, measurement);
+    }
+    for (std::optional<Times>* times : {&measurement.measured, &measurement.estimated})
+        if (*times && cpuMilliseconds_ && measurement.right())
+            (*times)->speedup = *cpuMilliseconds_ / (*times)->milliseconds;
     return measurement;
+}
+
+void Experiment::measure(Job& job, Measurement& measurement) {
+    job.launchOnce();  // also the warm-up
+    finishKernels();
+    copyToHost(result_.data(), job.result.data(), job.result.size());
+    const double firstError = error();
+
+    const double milliseconds = medianOf([&] {
+        return job.timer ? job.timer(job.left.data(), job.right.data(), job.result.data())
+                         : deviceMilliseconds([&] { job.launchOnce(); });
+    });
+    const double withCopies =
+        medianOnHostClock([&] { copyAround(job, [&] { job.launchOnce(); }); });
+    finishKernels();
+    measurement.measured = {milliseconds, withCopies};
+    measurement.error = std::max(firstError, error());
+}
+
+void Experiment::estimate(Job& job, Measurement& measurement) {
+    const std::optional<KernelEstimate> kernels = estimateKernels([&] { job.launchOnce(); });
+    if (!kernels) return;  // the CPU reference stands in
+    Times times{kernels->milliseconds};
+    if (job.timer) {
+        estimateMilliseconds([&] {
+            times.milliseconds = job.timer(job.left.data(), job.right.data(), job.result.data());
+        });
+    }
+    times.withCopies = estimateMilliseconds([&] { copyAround(job, [] {}); }) +
+                       (operation_ == Operation::Add ? 0 : kernels->milliseconds);
+    finishKernels();
+    measurement.estimated = times;
+    measurement.limit = kernels->limit;
+    measurement.cause = kernels->cause;
+}
+
+// Events show estimates here, so the simulator's own time is taken on the host's clock.
+void Experiment::simulate(Job& job, Measurement& measurement) {
+    const double milliseconds = medianOnHostClock([&] { job.launchOnce(); });
+    finishKernels();
+    copyToHost(result_.data(), job.result.data(), job.result.size());
+    const double firstError = error();
+
+    const double withCopies = medianOnHostClock([&] { copyAround(job, [] {}); }) +
+                              (operation_ == Operation::Add ? 0 : milliseconds);
+    finishKernels();
+    measurement.measured = {milliseconds, withCopies};
+    measurement.error = std::max(firstError, error());
+}
+
+Measurement Experiment::prove(const Launch& launch) const {
+    const auto start = [](const Tensor& matrix) {
+        Tensor small(matrix.name, {kProofSide, kProofSide});
+        std::copy_n(matrix.data(), small.size(), small.data());
+        return small;
+    };
+    Tensor left = start(left_), right = start(right_);
+    return Experiment(operation_, left, right).run("", launch, nullptr);
+}
+
+// The student's addOnGpu makes a sum's whole trip, with its own launch.
+void Experiment::copyAround(Job& job, const std::function<void()>& kernel) {
+    if (operation_ == Operation::Add)
+        return addOnGpu(left_.data(), right_.data(), result_.data(), n_, p_);
+    copyToDevice(job.left.data(), left_.data(), left_.size());
+    copyToDevice(job.right.data(), right_.data(), right_.size());
+    kernel();
+    copyToHost(result_.data(), job.result.data(), result_.size());
 }
 
 double Experiment::error() const {

@@ -8,10 +8,22 @@
 #include <string>
 
 #include "core/tensor.hpp"
+#include "device/buffer.hpp"
 
 namespace lab::matrix {
 
 enum class Operation { Add, Mult };
+
+// A larger product would take the simulator minutes. Its time is estimated, and a small one is
+// computed in its place.
+constexpr int kMaxSimulatedProduct = 2048;
+constexpr int kProofSide = 200;
+
+struct Times {
+    double milliseconds = 0;  // of the loops or the kernel alone
+    std::optional<double> withCopies = {};
+    std::optional<double> speedup = {};  // over the CPU, copies left out
+};
 
 struct Measurement {
     Operation operation = Operation::Add;
@@ -19,10 +31,12 @@ struct Measurement {
     int n = 0;
     int p = 0;
     std::optional<dim3> block = {};
-    double milliseconds = 0;  // of the loops or the kernel alone
-    std::optional<double> withCopies = {};
-    std::optional<double> speedup = {};  // over the CPU, copies left out
-    std::optional<double> error = {};    // as a share of the largest value
+    std::optional<Times> measured = {};  // none if the result was not computed
+    std::optional<Times> estimated = {};
+    std::string limit = {};  // these two are of the estimate
+    std::string cause = {};
+    // As a share of the largest value. If the result was not computed, it is of one of kProofSide.
+    std::optional<double> error = {};
 
     // A product's cell costs n multiplications and n additions.
     double flops() const { return (operation == Operation::Add ? 1.0 : 2.0 * n) * n * p; }
@@ -52,10 +66,26 @@ public:
     const Tensor& result() const { return result_; }
 
 private:
-    using Launch = std::function<void(const float*, const float*, float*)>;
+    using Launch = std::function<void(const float*, const float*, float*, int n, int p)>;
     using Timer = std::function<double(const float*, const float*, float*)>;
 
-    Measurement measure(const std::string& variant, const Launch& launch, const Timer& timer);
+    // One kernel, with the matrices on the device.
+    struct Job {
+        void launchOnce() { launch(left.data(), right.data(), result.data(), n, p); }
+
+        Launch launch;
+        Timer timer;  // the student's, or null
+        int n, p;
+        DeviceBuffer<float> left, right, result;
+    };
+
+    Job prepare(const Launch& launch, const Timer& timer);
+    Measurement run(const std::string& variant, const Launch& launch, const Timer& timer);
+    void measure(Job& job, Measurement& measurement);
+    void estimate(Job& job, Measurement& measurement);
+    void simulate(Job& job, Measurement& measurement);
+    Measurement prove(const Launch& launch) const;
+    void copyAround(Job& job, const std::function<void()>& kernel);
     double error() const;
     double exactCell(int cell) const;
 

@@ -7,7 +7,7 @@ int main(int argc, char** argv) {
     lab::matrix::Options options;
 
     CLI::App app("Adds two N x P matrices and multiplies two N x N ones, on the CPU and the GPU.");
-    app.add_option("N", options.n, "Rows (default: 1000 on a GPU, 200 on the simulator)")
+    app.add_option("N", options.n, "Rows (default: 1000, or 200 for one run on the simulator)")
         ->check(CLI::Range(1, kMaxSide));
     app.add_option("P", options.p, "Columns (default: N)")->check(CLI::Range(1, kMaxSide));
     lab::addSizeOption(app, "--block", options.blockX, options.blockY, 1024,

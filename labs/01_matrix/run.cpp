@@ -9,6 +9,7 @@
 #include "core/print.hpp"
 #include "cublas.hpp"
 #include "device/backend.hpp"
+#include "device/estimate.hpp"
 #include "exercise/table.hpp"
 #include "exercises/exercises.hpp"
 #include "options.hpp"
@@ -18,8 +19,7 @@ namespace lab::matrix {
 namespace {
 
 constexpr std::int64_t kMaxCells = 1 << 29;  // 2 GiB a matrix
-constexpr int kMaxSimulatedProduct = 2048;
-constexpr int kMaxCpuProduct = 1500;  // beyond it, the three loops take minutes
+constexpr int kMaxCpuProduct = 1500;         // beyond it, the three loops take minutes
 constexpr int kMaxShownSide = 8;
 
 constexpr std::array<std::pair<int, int>, 12> kBlockShapes = {{{1, 1},
@@ -35,8 +35,14 @@ constexpr std::array<std::pair<int, int>, 12> kBlockShapes = {{{1, 1},
                                                                {1, 256},
                                                                {1024, 1}}};
 
+int usualSize(const std::string& sweep) {
+    if (!kSimulated) return sweep == "ladder" ? 4096 : 1000;
+    // At 200, a card has too few blocks for a good kernel to beat a poor one.
+    return isEstimating() && (sweep == "ladder" || sweep == "blocks") ? 1000 : 200;
+}
+
 void settleSizes(Options& options) {
-    if (options.n == 0) options.n = kSimulated ? 200 : options.sweep == "ladder" ? 4096 : 1000;
+    if (options.n == 0) options.n = usualSize(options.sweep);
     if (options.p == 0) options.p = options.n;
     if (options.sweep == "ladder") options.operation = "mult";
 
@@ -45,9 +51,12 @@ void settleSizes(Options& options) {
     if (std::int64_t{options.n} * widest > kMaxCells)
         throw UserError("a {}x{} matrix passes the limit of {} cells", options.n, widest,
                         withCommas(kMaxCells));
-    if (kSimulated && multiplies && options.n > kMaxSimulatedProduct)
-        throw UserError("the simulator multiplies up to N = {}; use a GPU, or --op add",
-                        kMaxSimulatedProduct);
+    const bool needsResults = !isEstimating() || options.wantsTensors();
+    if (kSimulated && multiplies && needsResults && options.n > kMaxSimulatedProduct)
+        throw UserError(
+            "the simulator computes a product up to N = {}, and past that only estimates its time. "
+            "Use a GPU or --op add, or leave out --checked, --profile, --print and --dump",
+            kMaxSimulatedProduct);
     if (options.blockX * options.blockY > 1024)
         throw UserError("--block {}x{} is {} threads, and a block holds at most 1,024",
                         options.blockX, options.blockY,

@@ -8,8 +8,10 @@
 #include "core/error.hpp"
 #include "core/print.hpp"
 #include "core/random.hpp"
+#include "core/stopwatch.hpp"
 #include "device/backend.hpp"
 #include "device/buffer.hpp"
+#include "device/estimate.hpp"
 #include "device/timer.hpp"
 #include "exercises/exercises.hpp"
 #include "formats/idx.hpp"
@@ -111,10 +113,21 @@ public:
                                      {"max_error", error ? Json(*error) : Json()}});
     }
 
-    void timing(const std::string& exercise, double milliseconds, double error) {
-        fmt::print(options_.text(), "{:<13}{:9.4f} ms{}\n", exercise, milliseconds, verdict(error));
-        json_["timings"].push_back(
-            {{"name", exercise}, {"ms", milliseconds}, {"max_error", error}});
+    // The simulator's own time says nothing of a GPU, so only --json has it.
+    void timing(const std::string& exercise, double milliseconds,
+                const std::optional<KernelEstimate>& estimate, double error) {
+        Json timing = {{"name", exercise}, {"ms", milliseconds}, {"max_error", error}};
+        std::string time = kSimulated ? "" : fmt::format("{:9.4f} ms", milliseconds);
+        if (estimate && error <= kTolerance) {
+            time = fmt::format("{:9.4f} ms, estimated for the {}; limited by: {}",
+                               estimate->milliseconds, estimatedCard(), estimate->cause);
+            timing.update({{"estimated_ms", estimate->milliseconds},
+                           {"limit", estimate->limit},
+                           {"cause", estimate->cause}});
+            json_["estimated_card"] = estimatedCard();
+        }
+        fmt::print(options_.text(), "{:<13}{}{}\n", exercise, time, verdict(error));
+        json_["timings"].push_back(timing);
     }
 
     int finish() {
@@ -146,9 +159,12 @@ void timeBothKernels(const Tensor& image, const Tensor& filters, ConvShape shape
             launch(input.data(), weights.data(), output.data(), shape.height, shape.width,
                    shape.kernelSize, shape.outChannels);
         };
+        const std::optional<KernelEstimate> estimate = estimateKernels(run);
         run();  // the warm-up
-        const float milliseconds = deviceMilliseconds(run);
-        report.timing(exercise, milliseconds, relativeError(output.download(), expected));
+        const Stopwatch stopwatch;
+        const double byEvents = deviceMilliseconds(run);
+        const double milliseconds = isEstimating() ? stopwatch.milliseconds() : byEvents;
+        report.timing(exercise, milliseconds, estimate, relativeError(output.download(), expected));
     }
 }
 

@@ -23,7 +23,7 @@ labs_put_in_kit(lab03_lenet_network lab03_lenet_cpu lab03_lenet_engines lab03_le
 
 if(LABS_HAS_SOLUTIONS)
     add_subdirectory(engines/fused)
-    foreach(program lab03_lenet lab03_lenet_checked lab03_lenet_profiled)
+    foreach(program lab03_lenet lab03_lenet_checked lab03_lenet_profiled lab03_lenet_estimated)
         if(TARGET ${program})
             target_link_libraries(${program} PRIVATE lab03_lenet_engines lenet_fused)
         endif()

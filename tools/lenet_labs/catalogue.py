@@ -29,6 +29,16 @@ class Function(NamedTuple):
     parameters: tuple[str, ...]  # their names
 
 
+class Timing(NamedTuple):
+    """The case at which an answer's time is estimated, and what it is compared with."""
+
+    sizes: tuple[tuple[str, int], ...]
+    solution_ms: float
+    solution_flops: float
+    solution_bytes: float
+    targets_ms: tuple[float, ...]  # each earns a part of the points
+
+
 @dataclass(frozen=True)
 class Exercise:
     name: str
@@ -41,6 +51,7 @@ class Exercise:
     signature: str  # its functions' declarations, as the lab's header shows them
     functions: tuple[Function, ...]
     lab: str  # its lab's folder name, such as 01_matrix
+    timing: Timing | None = None
 
     @property
     def relative_path(self) -> Path:
@@ -59,6 +70,7 @@ class Lab:
     program: str
     handout: str
     reading: tuple[str, ...]  # further handouts that come with it
+    simulator_mode: str  # of its program: estimated if its tables have times, or else plain
     exercises: tuple[Exercise, ...]
 
     @property
@@ -92,6 +104,14 @@ def _read_function(declaration: str) -> Function:
     raise ValueError(f"`{declaration}` is not a C function's declaration with named parameters")
 
 
+def _read_timing(speed: dict[str, Any]) -> Timing:
+    ms, flops, bytes_moved = (float(speed["solution"][key]) for key in ("ms", "flops", "bytes"))
+    targets = tuple(sorted(map(float, speed.get("targets_ms", ())), reverse=True))
+    if not all(time > 0 for time in (ms, *targets)):
+        raise ValueError("a time under `speed` must be above 0")
+    return Timing(tuple(dict(speed["sizes"]).items()), ms, flops, bytes_moved, targets)
+
+
 def _read_exercise(entry: dict[str, Any], lab: str) -> Exercise:
     if entry["track"] not in TRACKS:
         raise ValueError(f"the track of {entry['name']} is none of {', '.join(TRACKS)}")
@@ -109,6 +129,7 @@ def _read_exercise(entry: dict[str, Any], lab: str) -> Exercise:
         signature=entry["signature"],
         functions=tuple(map(_read_function, filter(None, declarations))),
         lab=lab,
+        timing=_read_timing(entry["speed"]) if "speed" in entry else None,
     )
 
 
@@ -123,6 +144,7 @@ def read_lab(path: Path) -> Lab:
             program=document["program"],
             handout=document["handout"],
             reading=tuple(document.get("reading", ())),
+            simulator_mode="estimated" if document.get("estimated") else "plain",
             exercises=tuple(_read_exercise(entry, name) for entry in document["exercise"]),
         )
     except KeyError as error:

@@ -33,6 +33,7 @@ GROUPS = {
         "plot": "draw a tensor dump, a metrics file or a benchmark",
         "import": "convert Keras or NumPy weights",
         "predict": "classify your own pictures",
+        "calibrate": "measure this GPU, to estimate times for it",
         "bench": "time our kernels beside their peers",
     },
     "Teaching and developing": {

@@ -1,5 +1,6 @@
 """Compiles one answer with the kit, for a runner to load or for a lab's program to link."""
 
+import functools
 import os
 import re
 import shutil
@@ -24,9 +25,12 @@ Sandbox = Callable[[list[str]], list[str]]
 
 class Compiler:
     def __init__(self, kit: Path, mode: str, flags: Sequence[str] = ()) -> None:
-        """`mode` is plain, checked or profiled for the simulator, or cuda."""
+        """`mode` is plain, checked, profiled or estimated for the simulator, or cuda."""
         self.kit, self.mode, self.flags = kit, mode, flags
-        self.precompiled = None if mode == "cuda" else _precompile(kit, mode)
+
+    @functools.cached_property
+    def precompiled(self) -> Path | None:
+        return None if self.mode == "cuda" else _precompile(self.kit, self.mode)
 
     def compile(
         self, exercise: Exercise, answer: list[Part], output: Path, sandbox: Sandbox = list

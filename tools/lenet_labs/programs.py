@@ -23,9 +23,10 @@ from lenet_labs.errors import UserError
 
 
 def get(lab_name: str, backend: str, variant: str | None = None) -> Path:
-    """Builds it if need be. `variant` is checked or profiled, for the simulator."""
+    """Builds it if need be. `variant` is checked, profiled or estimated, for the simulator."""
     lab = next(lab for lab in catalogue.all_labs() if lab.is_called(lab_name))
-    name = f"{lab.program}_{variant}" if variant else lab.program
+    variant = variant or lab.simulator_mode
+    name = lab.program if variant == lab.simulator_mode else f"{lab.program}_{variant}"
     if paths.IS_WHEEL:
         if backend == "cuda":
             raise UserError(
@@ -37,7 +38,7 @@ def get(lab_name: str, backend: str, variant: str | None = None) -> Path:
     if not paths.in_workspace():
         return build.build([name], backend) / "bin" / name
     program = paths.output_dir() / backend / "bin" / name
-    mode = "cuda" if backend == "cuda" else variant or "plain"
+    mode = "cuda" if backend == "cuda" else variant
     with files.locked(program.parent.parent / ".lock"):
         _link(lab, Compiler(kit.folder(backend), mode), program)
     return program
@@ -77,7 +78,7 @@ def _link(lab: Lab, compiler: Compiler, program: Path) -> None:
 
 def _object_name(lab: Lab, exercise: Exercise, compiler: Compiler) -> str:
     answer = answers.on_disk(exercise, exercise.path)
-    where = paths.HOME if compiler.mode in ("checked", "profiled") else None  # findings cite it
+    where = None if compiler.mode in ("plain", "cuda") else paths.HOME  # reports cite it
     texts = [table.header(lab), *(part.text for part in answer)]
     return f"{exercise.name}-{files.digest(compiler.kit, where, texts)}"
 

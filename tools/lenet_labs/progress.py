@@ -44,6 +44,16 @@ def record(exercise: Exercise, status: str) -> None:
         entry.update(status=status, digest=_digest(exercise))
 
 
+def record_time(exercise: Exercise, case: str, ms: float) -> float | None:
+    """Notes the estimate of the file as it is now, and returns that of the version before it."""
+    with _editing(exercise) as entry:
+        last = entry["speed"] if entry.get("speed", {}).get("case") == case else {}
+        digest = _digest(exercise)
+        previous: float | None = last.get("previous_ms" if last.get("digest") == digest else "ms")
+        entry["speed"] = {"case": case, "digest": digest, "ms": ms, "previous_ms": previous}
+    return previous
+
+
 def statuses() -> dict[str, str]:
     """Each exercise's last verdict, or UNCHECKED, or EDITED."""
     entries = _entries()

@@ -50,6 +50,7 @@ def generated(lab: Lab) -> dict[str, str]:
     """The files that the build needs, by name."""
     includes = '#include "exercise/entry.hpp"\n#include "exercises/exercises.hpp"\n'
     for_cmake = [f"set(exercises {' '.join(each.name for each in lab.exercises)})\n"]
+    for_cmake.append(f"set(simulator_mode {lab.simulator_mode})\n")
     for exercise in lab.exercises:
         names = " ".join(function.name for function in exercise.functions)
         for_cmake.append(f'set(functions_of_{exercise.name} "{names}")\n')

@@ -7,7 +7,6 @@
 #include <list>
 
 #include "check/definition.hpp"
-#include "check/runner/protocol.hpp"
 #include "device/buffer.hpp"
 
 #ifdef LABS_SIMULATOR
@@ -95,24 +94,37 @@ double Arrays::setting(const std::string& name) const {
     throw DefinitionError("its cases have no parameter `" + name + "`");
 }
 
+std::size_t Arrays::cellsOf(const std::string& name) const {
+    const Tensor* input = find(name);
+    return input ? input->size() : elementCount(convert<int>(require(name, kShapeSuffix).values));
+}
+
 float* Arrays::floats(const std::string& name, bool device) {
     if (!placed_.contains(name)) {
         const Tensor* input = find(name);
-        const std::size_t count =
-            input ? input->size() : elementCount(convert<int>(require(name, kShapeSuffix).values));
+        const std::size_t count = cellsOf(name);
         float* memory = place(name, count, input ? input->values : std::vector<float>(), device);
-        placed_[name] = {memory, device, fetch(memory, count)};
+        placed_[name] = {memory, device, fetch(memory, manner() == Manner::Timed ? 0 : count)};
     }
     return placed_[name].memory;
 }
 
-const int* Arrays::integers(const std::string& name) {
-    return place(name, require(name).size(), convert<int>(require(name).values), inKernels_);
+// These may be indices, so an array that is only a shape holds zeros.
+template <typename T>
+const T* Arrays::wholeNumbers(const std::string& name) {
+    const void*& memory = wholeNumbers_[name];
+    if (memory == nullptr) {
+        const Tensor* input = find(name);
+        const auto values = input ? convert<T>(input->values) : std::vector<T>(cellsOf(name));
+        memory = place(name, values.size(), values, inKernels_);
+    }
+    return static_cast<const T*>(memory);
 }
 
+const int* Arrays::integers(const std::string& name) { return wholeNumbers<int>(name); }
+
 const unsigned char* Arrays::bytes(const std::string& name) {
-    return place(name, require(name).size(), convert<unsigned char>(require(name).values),
-                 inKernels_);
+    return wholeNumbers<unsigned char>(name);
 }
 
 void Arrays::setResult(const std::string& name, const std::vector<float>& values) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "check/arguments.hpp"
+#include "check/runner/protocol.hpp"
 #include "formats/safetensors.hpp"
 
 namespace lab::check {
@@ -15,6 +16,7 @@ public:
         : request_(std::move(request)), inKernels_(inKernels) {}
 
     double setting(const std::string& name) const override;
+    Manner manner() const { return static_cast<Manner>(size("manner")); }
 
     float* operator[](const std::string& name) override { return floats(name, inKernels_); }
     float* onDevice(const std::string& name) override { return floats(name, true); }
@@ -38,11 +40,15 @@ private:
 
     const Tensor* find(const std::string& name) const;
     const Tensor& require(const std::string& name, const char* suffix = "") const;
+    std::size_t cellsOf(const std::string& name) const;
     float* floats(const std::string& name, bool device);
+    template <typename T>
+    const T* wholeNumbers(const std::string& name);
 
     TensorFile request_;
     bool inKernels_;
     std::map<std::string, Placed> placed_;
+    std::map<std::string, const void*> wholeNumbers_;
 };
 
 }  // namespace lab::check

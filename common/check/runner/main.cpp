@@ -15,9 +15,11 @@
 #include "check/runner/protocol.hpp"
 #include "device/backend.hpp"
 #include "device/check.hpp"
+#include "device/timer.hpp"
 #include "exercise/table.hpp"
 
 #ifdef LABS_SIMULATOR
+#include <sim/estimates.hpp>
 #include <sim/inspect.hpp>
 #endif
 
@@ -99,6 +101,7 @@ Tensor takeLaunches() {
 struct Ending {
     Outcome outcome;
     std::string complaint = {};
+    std::optional<float> ms = {};
 };
 
 // The loader's message ends in the symbol that it could not find, as the compiler encodes it.
@@ -127,6 +130,11 @@ std::optional<std::string> load(const char* answer, Exercise& exercise) {
     return std::nullopt;
 }
 
+void call(const Exercise& exercise, Arrays& arrays) {
+    if (exercise.definition.call) return exercise.definition.call(arrays);
+    for (const Function* function : exercise.functions) function->call(arrays);
+}
+
 Ending callAnswer(Exercise& exercise, Arrays& arrays, CallLog& log) {
     allowStandIns([&](const StandInCall& call) {
         if (std::ranges::count(exercise.needs, call.exercise) == 0) return false;
@@ -136,10 +144,7 @@ Ending callAnswer(Exercise& exercise, Arrays& arrays, CallLog& log) {
     });
     try {
         srand(static_cast<unsigned>(arrays.setting("seed")));
-        if (exercise.definition.call)
-            exercise.definition.call(arrays);
-        else
-            for (const Function* function : exercise.functions) function->call(arrays);
+        call(exercise, arrays);
     } catch (const MissingExercise& missing) {
         if (missing.exercise() == exercise.definition.name) return {Outcome::Todo};
         return {Outcome::Failed, fmt::format("it calls exercise {}, which this one may not lean on",
@@ -158,12 +163,24 @@ Ending callAnswer(Exercise& exercise, Arrays& arrays, CallLog& log) {
     return {Outcome::Returned};
 }
 
+// The first call is the warm-up on a GPU, and gives the estimates on the simulator.
+Ending timeAnswer(Exercise& exercise, Arrays& arrays, CallLog& log) {
+    Ending ending = callAnswer(exercise, arrays, log);
+    if (kSimulated || ending.outcome != Outcome::Returned) return ending;
+    std::array<float, 9> runs{};
+    for (float& ms : runs) ms = deviceMilliseconds([&] { call(exercise, arrays); });
+    std::ranges::sort(runs);
+    ending.ms = runs[runs.size() / 2];
+    return ending;
+}
+
 void report(const std::string& stem, const Ending& ending, std::vector<Tensor> arrays = {},
             const std::string& calls = "") {
     arrays.push_back(takeLaunches());
     Metadata metadata = {{"outcome", std::to_string(static_cast<int>(ending.outcome))},
                          {"complaint", ending.complaint},
                          {"calls", calls}};
+    if (ending.ms) metadata["ms"] = fmt::to_string(*ending.ms);
 #ifdef LABS_SIMULATOR
     if (sim::hostSawDeviceData()) metadata["host saw"] = "1";
     if (sim::timeWasRead()) metadata["timed"] = "1";
@@ -184,13 +201,15 @@ void runCase(const char* answer, const std::string& stem) {
     Arrays arrays(std::move(request), exercise.definition.runs == Runs::InKernels);
     if (!std::freopen((stem + ".txt").c_str(), "w", stdout)) std::abort();
     if (const auto error = load(answer, exercise)) return report(stem, {Outcome::Unlinked, *error});
-    const auto manner = static_cast<Manner>(arrays.size("manner"));
+    const Manner manner = arrays.manner();
     if (manner == Manner::IdleStandIns) idleStandIns.emplace();
 #ifdef LABS_SIMULATOR
     sim::skipKernelBodies(manner == Manner::LaunchesOnly);
     sim::blindfoldHost(manner == Manner::BlindHost);
+    if (manner == Manner::Timed) sim::setEffort(sim::Effort::nothing);
 #endif
     CallLog log(arrays);
+    if (manner == Manner::Timed) return report(stem, timeAnswer(exercise, arrays, log));
     unfinishedCase = stem;
     const Ending ending = callAnswer(exercise, arrays, log);
     unfinishedCase.clear();

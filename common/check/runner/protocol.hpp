@@ -34,6 +34,7 @@ enum class Manner {
     LaunchesOnly,  // kernels are launched, and run no thread
     BlindHost,     // what the host takes from the device is zeros
     IdleStandIns,  // what they compute is zeros
+    Timed,         // every array is only a shape, and a GPU reports "ms"
 };
 
 // What last wrote a cell. On a GPU we can only tell that it changed, which counts as Kernel.

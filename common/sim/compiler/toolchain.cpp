@@ -27,9 +27,9 @@ constexpr const char* kEstimatedFlags =
     "-fsanitize=thread -fsanitize-coverage=trace-pc -DCUDA_SIM_ESTIMATED";
 constexpr const char* kEstimatedGccFlags =
     "--param=tsan-instrument-func-entry-exit=0 -fno-reorder-blocks "
-    "-fno-reorder-blocks-and-partition "
-    "-fno-thread-jumps -fno-crossjumping -fno-tree-tail-merge -fno-ipa-icf -fno-store-merging "
-    "-fno-tree-loop-distribute-patterns -fno-schedule-insns -fno-schedule-insns2";
+    "-fno-reorder-blocks-and-partition -fno-thread-jumps -fno-crossjumping -fno-tree-tail-merge "
+    "-fno-ipa-icf -fno-store-merging -fno-tree-loop-distribute-patterns -fno-schedule-insns "
+    "-fno-schedule-insns2";
 constexpr const char* kEstimatedClangFlags =
     "-fno-sanitize-thread-func-entry-exit -mllvm -tsan-instrument-read-before-write "
     "-fsanitize-coverage=no-prune -fno-slp-vectorize -fno-unroll-loops -mllvm "

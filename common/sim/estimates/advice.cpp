@@ -41,12 +41,10 @@ constexpr std::array<LimitText, kLimits> kLimitTexts = {{
     {"barriers", "barriers", kCounts, "Give the threads more work between two barriers."},
     {"l1", "global loads and stores, in the L1 cache", l1Cache,
      "Even a load that finds its data in the cache takes a turn there. Load each value once and "
-     "use "
-     "it several times, from a register or from shared memory."},
+     "use it several times, from a register or from shared memory."},
     {"shared", "shared memory", sharedBanks,
      "Shared memory serves one request a cycle. Use each value that you read from it several "
-     "times, "
-     "for example by giving each thread several results."},
+     "times, for example by giving each thread several results."},
     {"l2", "the bandwidth of the L2 cache", l2Nanoseconds,
      "Move fewer bytes: let a block reuse what it has loaded, and store each result only once."},
     {"dram", "the bandwidth of device memory", newBytes,
@@ -54,8 +52,7 @@ constexpr std::array<LimitText, kLimits> kLimitTexts = {{
      "example by doing two steps in one kernel."},
     {"atomics", "atomics on the same addresses", atomicSteps,
      "Atomics on one address, or on its neighbours, run one after the other. Add up within each "
-     "block "
-     "first, in shared memory, and let the block add only its total."},
+     "block first, in shared memory, and let the block add only its total."},
 }};
 
 struct Cause {
@@ -104,7 +101,9 @@ std::optional<Cause> causeInMemory(const Prediction& p) {
             "A thread's own array stays in registers only if it is small and the compiler knows "
             "every index. This one lies in local memory, which is as slow as global memory."};
     }
-    if (isGlobal && total[sectorsTouched] > 1.9 * total[sectorsNeeded] && total[atomicSteps] == 0) {
+    // The user does not choose the addresses with which a tensor core's tiles are loaded.
+    const bool isPlain = total[atomicSteps] == 0 && total[tensorCores] == 0;
+    if (isGlobal && isPlain && total[sectorsTouched] > 1.9 * total[sectorsNeeded]) {
         return Cause{
             "uncoalesced",
             fmt::format("The accesses are not coalesced: the threads of a warp use addresses far "

@@ -15,6 +15,8 @@ constexpr std::size_t kEstimatesLogged = 10'000;
 constexpr int kMeasurementsByPointers = 8;
 constexpr int kMostMeasurements = 128;
 constexpr double kRepeatsAffordable = 3;
+constexpr double kAsLong = 1.05;
+constexpr std::size_t kNumbersKept = 25;
 
 bool isOnCard(const Buffer* buffer) { return buffer != nullptr && !buffer->hostCanUse(); }
 
@@ -122,9 +124,13 @@ void Estimator::record(const Estimate& estimate, const void* kernel) {
     const auto [entry, isNew] =
         siteNumbers_.try_emplace({kernel, estimate.file, estimate.line}, sites.size());
     LaunchSite& site = isNew ? sites.emplace_back() : sites[entry->second];
-    if (estimate.ms > site.longest.ms && !site.longest.hasFault) site.longest = estimate;
-    if (estimate.hasFault) site.longest = estimate;
-    site.longest.isComputed &= estimate.isComputed;
+    const bool isComputed = site.longest.isComputed && estimate.isComputed;
+    if (estimate.ms > kAsLong * site.longest.ms) site.numbers.clear();
+    if (kAsLong * estimate.ms >= site.longest.ms && site.numbers.size() < kNumbersKept)
+        site.numbers.push_back(estimate.number);
+    if (!site.longest.hasFault && (estimate.hasFault || estimate.ms > site.longest.ms))
+        site.longest = estimate;
+    site.longest.isComputed = isComputed;
     site.totalMs += estimate.ms;
     ++site.launches;
 }

@@ -13,6 +13,7 @@ namespace sim {
 // The launches of one kernel from one line.
 struct LaunchSite {
     Estimate longest;
+    std::vector<std::uint64_t> numbers;  // of the first launches that are as long
     std::uint64_t launches = 0;
     double totalMs = 0;
 };

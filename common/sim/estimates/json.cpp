@@ -30,7 +30,7 @@ Json toJson(const LaunchSite& site) {
             {"lines", lines},
             {"grid", {estimate.grid.x, estimate.grid.y, estimate.grid.z}},
             {"block", {estimate.block.x, estimate.block.y, estimate.block.z}},
-            {"launch", estimate.number},
+            {"launch_numbers", site.numbers},
             {"launches", site.launches},
             {"total_ms", site.totalMs},
             {"occupancy", estimate.occupancy},

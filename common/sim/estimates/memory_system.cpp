@@ -147,6 +147,13 @@ void MemorySystem::widen(const Request& request, Address width, const Asker& ask
     tally_.count(asker.line, isShared ? sharedBanks : l1Cache, more * card_.shared.cycles);
 }
 
+void MemorySystem::carryAlong(const Request& request, bool isStore, const Asker& asker) {
+    if (asker.buffer.space == Space::shared || asker.buffer.space == Space::constant) return;
+    const auto bytes = static_cast<double>(request.addresses.size * request.bytes);
+    tally_.count(asker.line, sectorsNeeded, bytes / kSectorSize);
+    if (isStore) tally_.buffers[&asker.buffer].stored += bytes;
+}
+
 void MemorySystem::countWrite(const PerLane<TouchedLine>& lines, const Request& request,
                               const Asker& asker) {
     double bytes = 0;

@@ -43,6 +43,8 @@ public:
     Service atomic(const Request& request, const Asker& asker);
     // What is added when a load that was served turns out to be `width` bytes wide.
     void widen(const Request& request, Address width, const Asker& asker);
+    // For words that travel with an earlier request.
+    void carryAlong(const Request& request, bool isStore, const Asker& asker);
 
     // How long the busiest address keeps atomics waiting, in a launch of so many steps in all.
     double hottestAtomicNs(double steps) const;

@@ -95,7 +95,7 @@ struct Tally {
 
     double blocks = 0;
     Cycles duration;  // the sum of each block's, if it had a multiprocessor to itself
-    double work = 0;  // for the simulator: see sampler.hpp
+    double work = 0;  // for the simulator: see block_meter.cpp
     Counts total;
     std::vector<Counts> lines;
     std::map<const Buffer*, BufferTraffic> buffers;

@@ -287,6 +287,7 @@ WarpClock::Kept* WarpClock::keptFor(const Request& request, const Asker& asker, 
         if (kept.signature != signature || asker.dependsOnData) continue;
         const bool isNeighbour = joins && differs == 0 && (kept.bytesUsed & 1U) != 0;
         if ((bytes & ~kept.bytesUsed) != 0 && !isNeighbour) continue;
+        if ((bytes & ~kept.bytesUsed) != 0) around_.memory.carryAlong(request, isStore, asker);
         const Address before = std::bit_ceil<Address>(std::bit_width(kept.bytesUsed));
         const Address after = std::bit_ceil<Address>(std::bit_width(kept.bytesUsed |= bytes));
         for (Address width = 2 * before; width <= after; width *= 2)

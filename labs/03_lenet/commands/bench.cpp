@@ -5,10 +5,10 @@
 #include <functional>
 
 #include "commands/bench_trial.hpp"
+#include "commands/engine_timer.hpp"
 #include "commands/images.hpp"
 #include "commands/json.hpp"
 #include "core/error.hpp"
-#include "core/stopwatch.hpp"
 #include "engines/choose.hpp"
 #include "network/trainer.hpp"
 
@@ -68,11 +68,12 @@ private:
         const bool right = error <= kTrialTolerance;
         passed_ = passed_ && right;
         std::vector<double> samples;
+        EngineTime time;
         for (int i = 0; right && i < repeats; ++i) {
-            const Stopwatch watch;
-            run();
-            samples.push_back(watch.milliseconds());
+            time = timeEngine(name, run);
+            samples.push_back(time.milliseconds);
         }
+        if (right) time.milliseconds = median(samples);
         results_.push_back({{"contender", name},
                             {"processor", name == "cpu" ? "cpu"
                                           : kSimulated  ? "simulator"
@@ -82,9 +83,10 @@ private:
                             {"error", error},
                             {"ms", right ? Json(median(samples)) : Json()},
                             {"samples_ms", samples}});
+        if (time.estimate) results_.back()["estimated_ms"] = *time.estimate;
         if (options_.json) return;
         fmt::print("{:<14}{:<11}{:>6} images at a time  {}\n", name, work, batch,
-                   right ? fmt::format("{:10.3f} ms", median(samples))
+                   right ? fmt::format("{:>13}", time.describe("ms", 1))
                          : fmt::format("WRONG RESULT, off by {:.2g}", error));
     }
 

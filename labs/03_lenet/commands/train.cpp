@@ -5,6 +5,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "commands/engine_timer.hpp"
 #include "commands/images.hpp"
 #include "commands/json.hpp"
 #include "commands/metrics.hpp"
@@ -77,9 +78,9 @@ private:
 
     void runEpoch() {
         const std::string label = fmt::format("epoch {}/{}", epochsDone() + 1, recipe_.epochs);
-        const Stopwatch stopwatch;
-        const Score score = trainWithProgress(label);
-        seconds_.push_back(stopwatch.seconds());
+        Score score;
+        const EngineTime time = timeEngine(engineName_, [&] { score = trainWithProgress(label); });
+        seconds_.push_back(time.milliseconds / 1000);
 
         checkpoint_.state = engine_->state();
         for (const float weight : checkpoint_.state.parameters) stopUnless(std::isfinite(weight));
@@ -89,8 +90,8 @@ private:
         checkpoint_.history.training.push_back(score);
         checkpoint_.history.test.push_back(tested_.score);
         saver_.afterEpoch(checkpoint_);
-        fmt::print(options_.text(), "{}  loss {:.4f}  test accuracy {:.2f}%  {:.3f} s\n", label,
-                   score.loss(), 100 * tested_.score.accuracy(), seconds_.back());
+        fmt::print(options_.text(), "{}  loss {:.4f}  test accuracy {:.2f}%  {}\n", label,
+                   score.loss(), 100 * tested_.score.accuracy(), time.describe("s", 1000));
         std::fflush(options_.text());
     }
 

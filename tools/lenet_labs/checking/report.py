@@ -42,7 +42,10 @@ def render(verdict: Verdict, *, colour: bool = False, wishes: Wishes = NONE) -> 
         cases = terminal.plural(len(verdict.cases), "case")
         tried = f"only {verdict.case}," if wishes.choose_a_case else cases
         extras = [*matrices, printed] if wishes != NONE else []
-        return _join(f"{heading}  {where}, {tried} on {verdict.device}", [*warnings, *extras])
+        return _join(
+            f"{heading}  {where}, {tried} on {verdict.device}",
+            [*warnings, *_speed(verdict, source), *extras],
+        )
 
     facts = [*filter(None, [_fact(verdict, source)]), *_findings(verdict, source, "error")]
     if len(facts) < 2 and not verdict.mistakes:
@@ -178,6 +181,17 @@ def _evidence(verdict: Verdict, colour: bool) -> list[str]:
             f"It passes {len(passed)} of {len(verdict.cases)} cases, such as {own}{passed[0]}."
         )
     return lines
+
+
+def _speed(verdict: Verdict, source: list[str]) -> list[list[str]]:
+    if not (speed := verdict.speed):
+        return []
+    comparison = [line for sentence in speed.sentences() for line in _wrap(sentence)]
+    if not (speed.advice and (speed.is_much_slower or speed.misses_a_target)):
+        return [comparison]
+    file = Path(speed.file)
+    why = f"Why it is slower: {speed.advice}"
+    return [comparison, _cite(file, speed.line, why, _source_of(file, verdict, source))]
 
 
 def _all_matrices(verdict: Verdict, colour: bool) -> list[list[str]]:

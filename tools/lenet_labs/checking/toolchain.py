@@ -6,12 +6,14 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from lenet_labs import answers, backends, catalogue, gpu, kit
-from lenet_labs.catalogue import Exercise, Lab
+from lenet_labs.catalogue import Exercise, Lab, Timing
+from lenet_labs.checking import speed
 from lenet_labs.checking.finding import Finding
 from lenet_labs.checking.verdict import Case, Fact, Matrix, Mistake, Verdict
 from lenet_labs.checking.wishes import NONE, Wishes
@@ -29,6 +31,7 @@ class Toolchain:
     sim: Compiler
     cuda: Compiler | None
     cores: int  # for each check
+    estimating: Compiler | None = None  # with it, a pass says how fast the answer is
 
     def runner(self, lab: Lab) -> Path:
         return _runner(self.sim, lab)
@@ -41,11 +44,14 @@ class Toolchain:
             *(home / "bin" / name for name in ("compile-exercise", "simcc")),
             *map(self.runner, self.labs),
             *(home / "lib").glob("*.so*"),
-            *filter(None, [home / "include", home / "sim", self.sim.precompiled]),
+            *(home / name for name in ("include", "sim")),
+            *filter(None, (each.precompiled for each in (self.sim, self.estimating) if each)),
         ]
 
 
-def prepare(labs: Iterable[Lab], backend: str = "sim", cores: int = 1) -> Toolchain:
+def prepare(
+    labs: Iterable[Lab], backend: str = "sim", cores: int = 1, *, timed: bool = False
+) -> Toolchain:
     """Checks always run on the simulator, and with the cuda back end on the GPU as well."""
     labs = tuple(labs)
     on_gpu = backends.resolve(backend) == "cuda"
@@ -55,7 +61,9 @@ def prepare(labs: Iterable[Lab], backend: str = "sim", cores: int = 1) -> Toolch
     judges = [f"{lab.program}_judge" for lab in labs]
     sim = Compiler(kit.folder("sim", ["simcc", *runners, *judges]), "checked")
     cuda = Compiler(kit.folder("cuda", runners), "cuda") if on_gpu else None
-    return Toolchain(labs, sim, cuda, cores)
+    # Whatever is estimated has passed the checks, and so the compiler's rules.
+    estimating = Compiler(sim.kit, "estimated", ["--known-valid"]) if timed else None
+    return Toolchain(labs, sim, cuda, cores, estimating)
 
 
 def check_exercise(
@@ -72,12 +80,20 @@ def check_exercise(
     Trouble with the computer, and not with the answer, raises UserError and gives no verdict.
     """
     job = _Job(toolchain, exercise, source.absolute(), seed, scratch.absolute(), sandbox, wishes)
-    verdict = job.run(toolchain.sim, SIMULATOR)
-    if verdict.status == "pass" and toolchain.cuda:
-        on_gpu = job.run(toolchain.cuda, gpu.name() or "the GPU")
-        both = dataclasses.replace(verdict, device=f"{SIMULATOR} and {on_gpu.device}")
-        verdict = both if on_gpu.status == "pass" else on_gpu
-    if verdict.status != "pass":
+    timing = exercise.timing if toolchain.estimating and not wishes.choose_a_case else None
+    with ThreadPoolExecutor(1) as background:
+        # A second core is idle while the answer compiles. A stub will not need this.
+        is_early = timing and source.is_file() and b"LAB_TODO()" not in source.read_bytes()
+        early = background.submit(job.compile_for_estimates) if is_early else None
+        verdict = job.run(toolchain.sim, SIMULATOR)
+        if verdict.status == "pass" and toolchain.cuda:
+            on_gpu = job.run(toolchain.cuda, gpu.name() or "the GPU")
+            both = dataclasses.replace(verdict, device=f"{SIMULATOR} and {on_gpu.device}")
+            verdict = both if on_gpu.status == "pass" else on_gpu
+        if verdict.status == "pass" and timing:
+            compiled = early or background.submit(job.compile_for_estimates)
+            verdict = dataclasses.replace(verdict, speed=job.time(timing, compiled))
+    if verdict.status != "pass" or (verdict.speed and verdict.speed.trouble):
         _require_room(scratch)
     return verdict
 
@@ -116,17 +132,37 @@ class _Job:
         if errors:
             return dataclasses.replace(verdict, compile_errors=errors)
         verdict = dataclasses.replace(verdict, compile_warnings=compiler.warnings(answer, compiled))
-        return self._with_judgement(verdict, self._judge(compiler, compiled))
+        return self._with_judgement(verdict, self._judge(compiler, compiled, self.wishes))
 
-    def _judge(self, compiler: Compiler, compiled: Path) -> dict[str, Any]:
+    def compile_for_estimates(self) -> Path | None:
+        compiled = self.scratch / "estimated" / "answer.so"
+        compiled.parent.mkdir(exist_ok=True)
+        answer = answers.on_disk(self.exercise, self.source)
+        compiler = self.toolchain.estimating
+        failed = not compiler or compiler.compile(self.exercise, answer, compiled, self.sandbox)
+        return None if failed else compiled
+
+    def time(self, timing: Timing, compiling: Future[Path | None]) -> speed.Speed:
+        wishes = Wishes(sizes=dict(timing.sizes), timed=True)
+        compiled = compiling.result()
+        estimates = (
+            self._judge(self.toolchain.sim, compiled, wishes)["estimates"] if compiled else ""
+        )
+        found = speed.from_estimates(timing, estimates)
+        if not (self.toolchain.cuda and found.estimated_ms):
+            return found
+        ms = self._judge(self.toolchain.cuda, self.scratch / "cuda.so", wishes)["measured_ms"]
+        return dataclasses.replace(found, measured_ms=ms, measured_on=gpu.name() or "GPU")
+
+    def _judge(self, compiler: Compiler, compiled: Path, wishes: Wishes) -> dict[str, Any]:
         lab = catalogue.lab_of(self.exercise)
         judge = self.toolchain.sim.kit / "bin" / f"{lab.program}_judge"
         backend = "cuda" if compiler.mode == "cuda" else "sim"
         command = [str(judge), self.exercise.name, str(self.seed), backend]
         command += [str(self.toolchain.cores), str(self.scratch)]
         command += self.sandbox([str(_runner(compiler, lab)), str(compiled)])
-        wishes = json.dumps(dataclasses.asdict(self.wishes)).encode()
-        done = subprocess.run(command, input=wishes, capture_output=True, check=False)
+        request = json.dumps(dataclasses.asdict(wishes)).encode()
+        done = subprocess.run(command, input=request, capture_output=True, check=False)
         if done.returncode != 0:
             cause = done.stderr.decode(errors="replace").strip() or f"status {done.returncode}"
             raise UserError(f"the check of {self.exercise.name} could not finish: {cause}")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lenet_labs.checking.finding import Finding
+from lenet_labs.checking.speed import Speed
 from lenet_labs.compiler_output import CompileError
 
 RIGHT, WRONG, UNWRITTEN = "=", "*", "."
@@ -74,6 +75,7 @@ class Verdict:
     case: str = ""  # the smallest that failed, or an example; the next two are its
     matrices: list[Matrix] = field(default_factory=list)
     printed: str = ""
+    speed: Speed | None = None  # of an answer that passes, if it was asked for
 
     @property
     def own_size_passed(self) -> bool:

@@ -64,12 +64,23 @@ def what_next(verdicts: list[Verdict]) -> str:
     return f"Look inside: {lab} view {name}    Step through it: {lab} debug {name}\n{again}"
 
 
+def recorded(exercise: Exercise, verdict: Verdict) -> Verdict:
+    """Notes the verdict, and adds to it how fast the previous version was."""
+    progress.record(exercise, verdict.status)
+    if not (verdict.speed and verdict.speed.estimated_ms):
+        return verdict
+    previous = progress.record_time(exercise, verdict.speed.case, verdict.speed.estimated_ms)
+    speed = dataclasses.replace(verdict.speed, previous_ms=previous)
+    return dataclasses.replace(verdict, speed=speed)
+
+
 def run(args: argparse.Namespace) -> int:
     exercises = choose(args.names)
     asked = dataclasses.replace(wishes.from_arguments(args), all_printed=args.printed)
     validate(args, exercises)
     labs = dict.fromkeys(map(catalogue.lab_of, exercises))
-    toolchain = checking.prepare(labs, args.backend, max(1, cores.count() // len(exercises)))
+    cores_each = max(1, cores.count() // len(exercises))
+    toolchain = checking.prepare(labs, args.backend, cores_each, timed=True)
     if paths.in_workspace():
         editor.write_compile_commands(paths.HOME)  # it may have been moved, or cloned
     elif not args.file:
@@ -84,10 +95,10 @@ def run(args: argparse.Namespace) -> int:
 
     verdicts = []
     for exercise, verdict in zip(exercises, cores.share(check, exercises), strict=True):
+        if not (args.file or asked.choose_a_case):
+            verdict = recorded(exercise, verdict)
         text = report.render(verdict, colour=True, wishes=asked)
         print(text, end="\n\n" if "\n" in text else "\n", flush=True)
-        if not (args.file or asked.choose_a_case):
-            progress.record(exercise, verdict.status)
         verdicts.append(verdict)
 
     passed = sum(verdict.status == "pass" for verdict in verdicts)

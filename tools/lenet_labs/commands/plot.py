@@ -5,6 +5,7 @@ train --metrics F.json               learning curves and the confusion matrix
 run matrix --sweep ... --json        time against size, block shapes or the ladder
 bench                                our kernels beside their peers
 run FILE.cu --profile                the cells that one thread and its warp touched
+run FILE.cu --estimate               each launch's place under the card's roofline
 """
 
 import argparse

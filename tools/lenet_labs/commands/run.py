@@ -3,6 +3,7 @@
 run matrix 512 --sweep blocks       every other argument goes to the lab: try `run matrix --help`
 run lenet predict --checked         the simulator checks each access of the lab's kernels
 run conv --profile                  it counts their loads, sectors and bank conflicts
+run lenet predict --estimate        it says how long each would take on a GPU, and why
 run hello.cu -- ARGUMENTS           `run hello.cu --help` gives the options for a file
 """
 
@@ -11,11 +12,13 @@ import itertools
 import os
 import shlex
 import signal
+import subprocess
+import tempfile
 from pathlib import Path
-from typing import NoReturn
 
-from lenet_labs import backends, catalogue, mnist, paths, programs
-from lenet_labs.errors import UserError
+from lenet_labs import backends, catalogue, files, mnist, paths, programs, terminal
+from lenet_labs.errors import SUCCESS, WORK_IS_WRONG, UserError
+from lenet_labs.estimating import cards, report
 
 FOREIGN_WEIGHTS = (".h5", ".hdf5", ".keras", ".npz", ".pt", ".pth")
 
@@ -36,6 +39,7 @@ def add_own_options(parser: argparse.ArgumentParser) -> None:
             const=variant,
             help=f"run a lab on the {variant} simulator",
         )
+    cards.add_arguments(parser)
 
 
 def parse_arguments(parser: argparse.ArgumentParser, arguments: list[str]) -> argparse.Namespace:
@@ -73,15 +77,32 @@ def refuse_foreign_weights(arguments: list[str]) -> None:
             )
 
 
-def run_lab(args: argparse.Namespace) -> NoReturn:
+def run_lab(args: argparse.Namespace) -> int:
     refuse_foreign_weights(args.passed_on)
-    if args.variant and args.backend == "cuda":
+    wants_estimates = args.estimate or args.card
+    if wants_estimates and args.variant:
+        raise UserError("a lab takes --estimate and --card without --checked or --profile")
+    variant = "estimated" if wants_estimates else args.variant
+    if variant and args.backend == "cuda":
         raise UserError(
-            "--checked and --profile need the simulator; a GPU has compute-sanitizer and ncu"
+            "for a lab, --checked, --profile and --estimate need the simulator; "
+            "a GPU has compute-sanitizer and ncu"
         )
-    program = programs.get(args.target, "sim" if args.variant else args.backend, args.variant)
-    restore_signals()
-    os.execve(program, [program, *args.passed_on], mnist.environment())
+    environment = mnist.environment() | cards.setting(args.card)
+    program = programs.get(args.target, "sim" if variant else args.backend, variant)
+    if not args.estimate:
+        restore_signals()
+        os.execve(program, [program, *args.passed_on], environment)
+    return run_with_estimates([str(program), *args.passed_on], environment)
+
+
+def run_with_estimates(command: list[str], environment: dict[str, str]) -> int:
+    with tempfile.TemporaryDirectory(prefix="lenet-run-") as folder:
+        estimates = Path(folder, "estimates.json")
+        status = subprocess.call(command, env=environment | {"SIM_ESTIMATES": str(estimates)})
+        if status == SUCCESS and estimates.exists():
+            terminal.note("\n" + report.render(files.read_json(estimates)))
+    return status if status >= 0 else WORK_IS_WRONG
 
 
 def restore_signals() -> None:
@@ -95,4 +116,4 @@ def run(args: argparse.Namespace) -> int:
         from lenet_labs import standalone
 
         return standalone.run(args)
-    run_lab(args)
+    return run_lab(args)

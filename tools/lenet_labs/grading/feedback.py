@@ -31,6 +31,8 @@ class Feedback:
     evidence: list[str] = field(default_factory=list)
     printed: str = ""
     tables: list[list[matrices.Table]] = field(default_factory=list)
+    estimated_ms: float | None = None
+    speed: list[str] = field(default_factory=list)  # sentences
 
 
 NO_FILE = Feedback(MISSING, "No file of this name was found in the submission.")
@@ -53,6 +55,13 @@ def _remarks(verdict: Verdict) -> list[Remark]:
     if fact := verdict.fact:
         line = fact.line if Path(fact.file).name == verdict.file.name else 0
         found.append((line, "error", " ".join([f"{fact.summary}.", *fact.details])))
+    if (
+        (speed := verdict.speed)
+        and speed.advice
+        and (speed.is_much_slower or speed.misses_a_target)
+    ):
+        line = speed.line if Path(speed.file).name == verdict.file.name else 0
+        found.append((line, "warning", f"Why it is slower: {speed.advice}"))
     for finding in verdict.findings:
         line = finding.line if finding.file.name == verdict.file.name else 0
         found.append((line, finding.severity, finding.paragraph(verdict.case)))
@@ -88,4 +97,6 @@ def of(verdict: Verdict) -> Feedback:
         evidence=verdict.evidence + counted if was_run else [],
         printed=verdict.printed,
         tables=matrices.tables(verdict.matrices) if was_run else [],
+        estimated_ms=verdict.speed.estimated_ms if verdict.speed else None,
+        speed=verdict.speed.sentences() if verdict.speed else [],
     )

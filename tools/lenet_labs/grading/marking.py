@@ -78,7 +78,7 @@ class Grader:
                 yield Marked(student.name, sent, marks)
 
     def _key(self, exercise: Exercise, source: Source) -> str:
-        return self._cache.key(exercise.name, source.text, source.headers)
+        return self._cache.key(exercise.name, exercise.timing, source.text, source.headers)
 
     def _spool_new_files(self, sent: Submission, spool: Path) -> dict[str, Exercise]:
         new = {}
@@ -91,7 +91,8 @@ class Grader:
 
     def _check(self, new: dict[str, Exercise], spool: Path) -> None:
         labs = dict.fromkeys(map(catalogue.lab_of, self._scheme.exercises))
-        examiner = Examiner(checking.prepare(labs, "sim"), self._scheme.seed, self._sandboxed)
+        toolchain = checking.prepare(labs, "sim", timed=True)
+        examiner = Examiner(toolchain, self._scheme.seed, self._sandboxed)
         examiner.try_on_own_file(self._scheme.exercises[0])
 
         def examine(key: str) -> Feedback:
@@ -115,5 +116,5 @@ class Grader:
         if source:
             key = self._key(exercise, source)
             found = self._unchecked.get(key) or self._cache[key]
-        points = self._scheme.mark(exercise.name, found.status, found.right_at_own_size)
+        points = self._scheme.mark(exercise, found)
         return Mark(exercise, source, found, points, self._scheme.points[exercise.name])

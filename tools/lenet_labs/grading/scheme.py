@@ -7,10 +7,13 @@ from pathlib import Path
 
 from lenet_labs import catalogue
 from lenet_labs.catalogue import Exercise
+from lenet_labs.checking.speed import share_met
 from lenet_labs.errors import UserError
+from lenet_labs.grading.feedback import Feedback
 
 DEFAULT_SEED = 2718  # not the one that students check with
 DEFAULT_PARTIAL = 0.5
+DEFAULT_SPEED = 0.4
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,7 @@ class Scheme:
     points: dict[str, float]  # of each exercise that counts, in the labs' order
     partial: float  # the share for an exercise that is right at the lab's own size only
     seed: int
+    speed: float = DEFAULT_SPEED  # the share that an exercise's targets of time earn
 
     @property
     def exercises(self) -> list[Exercise]:
@@ -27,13 +31,16 @@ class Scheme:
     def total(self) -> float:
         return round(sum(self.points.values()), 2)
 
-    def mark(self, exercise: str, status: str, right_at_own_size: bool) -> float:
-        share = 1 if status == "pass" else self.partial if right_at_own_size else 0
-        return round(share * self.points[exercise], 2)
+    def mark(self, exercise: Exercise, found: Feedback) -> float:
+        targets = exercise.timing.targets_ms if exercise.timing else ()
+        share = 1 if found.status == "pass" else self.partial if found.right_at_own_size else 0
+        if found.status == "pass":
+            share -= self.speed * (1 - share_met(targets, found.estimated_ms))
+        return round(share * self.points[exercise.name], 2)
 
     def as_options(self) -> list[str]:
         """The options that give this scheme again."""
-        options = [f"--seed={self.seed}", f"--partial={self.partial}"]
+        options = [f"--seed={self.seed}", f"--partial={self.partial}", f"--speed={self.speed}"]
         options += sorted({f"--lab={each.lab}" for each in self.exercises})
         options += sorted({f"--track={each.track}" for each in self.exercises})
         return options + [f"--points={name}={points}" for name, points in self.points.items()]
@@ -63,6 +70,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="earned by an exercise that is right at the lab's own size only (default %(default)s)",
     )
     group.add_argument(
+        "--speed",
+        type=float,
+        default=DEFAULT_SPEED,
+        metavar="SHARE",
+        help="of an exercise about speed, earned by its targets of time (default %(default)s)",
+    )
+    group.add_argument(
         "--seed",
         type=int,
         default=DEFAULT_SEED,
@@ -87,8 +101,9 @@ def _overrides(argument: str) -> dict[str, float]:
 
 
 def from_arguments(args: argparse.Namespace) -> Scheme:
-    if not 0 <= args.partial <= 1:
-        raise UserError(f"--partial is {args.partial}, and must be from 0 to 1")
+    for option, share in (("--partial", args.partial), ("--speed", args.speed)):
+        if not 0 <= share <= 1:
+            raise UserError(f"{option} is {share}, and must be from 0 to 1")
     if not 0 <= args.seed < 2**63:
         raise UserError(f"--seed is {args.seed}, and must be from 0 to {2**63 - 1}")
     labs = [catalogue.find_lab(name).name for name in args.lab or ()]
@@ -100,4 +115,4 @@ def from_arguments(args: argparse.Namespace) -> Scheme:
     }
     if not points:
         raise UserError("no exercise is in both the chosen labs and the chosen tracks")
-    return Scheme(points, args.partial, args.seed)
+    return Scheme(points, args.partial, args.seed, args.speed)

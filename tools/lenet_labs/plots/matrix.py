@@ -10,10 +10,11 @@ Result = dict[str, Any]
 
 TITLES = {"add": "Addition", "mult": "Multiplication"}
 RATES = {"add": ("gb_per_s", "GB/s"), "mult": ("gflops", "GFLOP/s")}  # what limits each
+TIMES = ("ms", "ms_with_copies", "gflops", "gb_per_s")
 
 
 def draw(document: dict[str, Any]) -> Figure:
-    results = [result for result in document["results"] if result["ms"] is not None]
+    results = [shown for each in document["results"] if (shown := _shown(each, document))]
     operations = [name for name in TITLES if any(r["operation"] == name for r in results)]
     if not operations:
         raise ValueError("it holds no measurement")
@@ -22,25 +23,31 @@ def draw(document: dict[str, Any]) -> Figure:
     panels = figure.subplots(1, len(operations), squeeze=False)[0]
     for axes, operation in zip(panels, operations, strict=True):
         axes.set_title(TITLES[operation])
-        draw_panel(axes, [r for r in results if r["operation"] == operation], document["backend"])
-    if document["backend"] == "sim":
+        draw_panel(axes, [r for r in results if r["operation"] == operation])
+    if "estimated_card" in document:
+        figure.suptitle(f"Estimates for the {document['estimated_card']}, beside this CPU")
+    elif document["backend"] == "sim":
         figure.suptitle("On the CPU simulator: these are not a GPU's times")
     else:
         figure.suptitle(f"On {document['device']}")
     return figure
 
 
-def _label(result: Result, backend: str) -> str:
-    if result["variant"] == "cpu":
-        return "CPU loop"
-    if result["variant"] == "cublas":
-        return "cuBLAS"
-    return f"{result['variant']} kernel" + (", simulated" if backend == "sim" else "")
+def _shown(result: Result, document: dict[str, Any]) -> Result | None:
+    """With its estimates in the place of the simulator's own times. A wrong result has no time."""
+    label = {"cpu": "CPU loop", "cublas": "cuBLAS"}.get(result["variant"])
+    if not label and "estimated_card" in document:
+        result = result | {field: result[f"estimated_{field}"] for field in TIMES}
+        label = f"{result['variant']} kernel, estimated"
+    elif not label:
+        label = f"{result['variant']} kernel" + ", simulated" * (document["backend"] == "sim")
+    is_shown = result["ms"] is not None and result.get("right") is not False
+    return result | {"label": label} if is_shown else None
 
 
-def _draw_sizes(axes: Axes, results: list[Result], backend: str) -> None:
-    for label in dict.fromkeys(_label(result, backend) for result in results):
-        series = [result for result in results if _label(result, backend) == label]
+def _draw_sizes(axes: Axes, results: list[Result]) -> None:
+    for label in dict.fromkeys(result["label"] for result in results):
+        series = [result for result in results if result["label"] == label]
         sizes = [result["n"] for result in series]
         (line,) = axes.loglog(sizes, [result["ms"] for result in series], "o-", label=label)
         with_copies = [result["ms_with_copies"] for result in series]
@@ -55,10 +62,10 @@ def _draw_sizes(axes: Axes, results: list[Result], backend: str) -> None:
     axes.legend()
 
 
-def _draw_bars(axes: Axes, results: list[Result], backend: str) -> None:
+def _draw_bars(axes: Axes, results: list[Result]) -> None:
     field, unit = RATES[results[0]["operation"]]
     labels = [
-        f"{result['variant']}, {result['block']}" if result["block"] else _label(result, backend)
+        f"{result['variant']}, {result['block']}" if result["block"] else result["label"]
         for result in results
     ]
     rates = [result[field] for result in results]

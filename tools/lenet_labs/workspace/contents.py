@@ -14,7 +14,17 @@ from lenet_labs.workspace import stubs
 
 TEMPLATE = Path(__file__).parent / "template"
 REPORT = "handouts/REPORT.md"
-MANUAL = ("checks", "debug", "formats", "install", "labs", "simulator", "students", "view")
+MANUAL = (
+    "checks",
+    "debug",
+    "estimates",
+    "formats",
+    "install",
+    "labs",
+    "simulator",
+    "students",
+    "view",
+)
 
 # What every workspace shows, as patterns under the course's root.
 SHOWN = (
@@ -43,6 +53,7 @@ KIT_SOURCES = (
     *(f"cmake/{name}" for name in ("compile-exercise.in", "link-program.in", "exports.map")),
     "cmake/try_kernel.cu",
     "common/check/runner/tick.cu",
+    "common/sim/cards/*.json",
     "labs/*/engines/kernels/given.cu",
     *(
         f"{folder}/**/{name}"
@@ -51,7 +62,15 @@ KIT_SOURCES = (
     ),
 )
 NOT_IN_THE_KIT = re.compile(r"/fused/|/exercises/(?!exercises\.hpp$)")
-COMMANDS = ("**/*.py", "**/*.css", "**/*.html", "**/*.js", "*/*.hpp", "grading/autograder/*")
+COMMANDS = (
+    "**/*.py",
+    "**/*.css",
+    "**/*.html",
+    "**/*.js",
+    "*/*.hpp",
+    "**/*.cu*",
+    "grading/autograder/*",
+)
 
 
 def _read(root: Path, patterns: Iterable[str]) -> dict[str, bytes]:

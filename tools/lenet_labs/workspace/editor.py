@@ -7,7 +7,13 @@ from lenet_labs import files, paths
 
 NAME = "compile_commands.json"
 # Not the programs that the tests feed to the simulator: their faults and quirks are meant.
-CUDA_SOURCES = ("examples/*.cu", "labs/**/*.cu", "tests/sim/*.cu", "tests/sim/harness/*.cu")
+CUDA_SOURCES = (
+    "examples/*.cu",
+    "labs/**/*.cu",
+    "tests/sim/*.cu",
+    "tests/sim/harness/*.cu",
+    "tools/**/*.cu",
+)
 
 
 def _cuda_entry(root: Path, source: Path, includes: list[Path]) -> dict[str, object]:

@@ -1,0 +1,117 @@
+"""How fast a right answer would be: beside the course's solution, and beside its targets."""
+
+import json
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from lenet_labs.catalogue import Timing
+from lenet_labs.estimating.report import duration
+
+CARD = "NVIDIA H100"
+MUCH_SLOWER = 1.5
+ALIKE = 1.1
+# Of the solution's work. An answer that does less at the timed size cannot be right there.
+LEAST_SHARE = {"flops": 0.4, "bytes": 0.6}
+
+
+@dataclass(frozen=True)
+class Speed:
+    case: str
+    solution_ms: float
+    targets_ms: tuple[float, ...]
+    card: str = CARD
+    estimated_ms: float | None = None
+    trouble: str = ""  # why there is no estimate
+    flops: float = 0
+    bytes: float = 0
+
+    # These five are of the launch that takes longest.
+    limit: str = ""
+    cause: str = ""
+    advice: str = ""
+    file: str = ""
+    line: int = 0  # its costliest, or else its own
+
+    previous_ms: float | None = None  # of the last other version that passed
+    measured_ms: float | None = None
+    measured_on: str = ""
+
+    @property
+    def is_much_slower(self) -> bool:
+        best = min(self.solution_ms, self.previous_ms or math.inf)
+        return self.estimated_ms is not None and self.estimated_ms >= MUCH_SLOWER * best
+
+    @property
+    def misses_a_target(self) -> bool:
+        return share_met(self.targets_ms, self.estimated_ms) < 1
+
+    def sentences(self) -> list[str]:
+        if self.estimated_ms is None:
+            return [f"No estimate of its speed at {self.case}: {self.trouble}", *self._targets()]
+        text = f"Estimate for the {self.card}, at {self.case}: {duration(self.estimated_ms)}."
+        if self.measured_ms is not None:
+            text += f" Measured on the {self.measured_on}: {duration(self.measured_ms)}."
+        text += f" That is {_compare(self.estimated_ms, self.solution_ms)} the course's solution"
+        if self.previous_ms is not None:
+            text += f", and {_compare(self.estimated_ms, self.previous_ms)} your previous version"
+        return [f"{text}.", *self._targets()]
+
+    def _targets(self) -> list[str]:
+        met = [
+            duration(target)
+            + (" (met)" if share_met((target,), self.estimated_ms) else " (not met)")
+            for target in self.targets_ms
+        ]
+        return [f"Points for speed are earned at: {', '.join(met)}."] if met else []
+
+
+def share_met(targets_ms: tuple[float, ...], ms: float | None) -> float:
+    met = [ms is not None and ms <= target for target in targets_ms]
+    return sum(met) / len(met) if met else 1
+
+
+def _compare(ms: float, other: float) -> str:
+    if ms > ALIKE * other:
+        return f"{ms / other:,.1f} times as slow as"
+    return f"{other / ms:,.1f} times as fast as" if other > ALIKE * ms else "as fast as"
+
+
+def from_estimates(timing: Timing, text: str) -> Speed:
+    """`text` is the simulator's JSON, from a process in which the answer's code has run."""
+    known: dict[str, Any] = {
+        "case": ", ".join(f"{name} {size}" for name, size in timing.sizes),
+        "solution_ms": timing.solution_ms,
+        "targets_ms": timing.targets_ms,
+    }
+    try:
+        found = _add_up(json.loads(text)["estimates"])
+    except (ValueError, KeyError, TypeError, RecursionError, OverflowError):
+        trouble = "it did not finish there. Perhaps one block is given far too much of the work."
+        return Speed(**known, trouble=trouble)
+
+    if doubt := found.pop("doubt"):
+        return Speed(**known, trouble=doubt)
+    work = {"flops": timing.solution_flops, "bytes": timing.solution_bytes}
+    if all(found[what] >= share * work[what] for what, share in LEAST_SHARE.items()):
+        return Speed(**known, **found)
+    return Speed(**known, trouble="it does much less work there than that size needs.")
+
+
+def _add_up(launches: list[dict[str, Any]]) -> dict[str, Any]:
+    longest = max(launches, key=lambda each: float(each["total_ms"]))
+    place = (longest["lines"] or [longest])[0]
+    ms = sum(float(each["total_ms"]) for each in launches)
+    if not 0 < ms < math.inf:
+        raise ValueError(ms)
+    return {
+        "estimated_ms": ms,
+        **{
+            what: sum(float(each[what]) * int(each["launches"]) for each in launches)
+            for what in LEAST_SHARE
+        },
+        **{what: str(longest[what])[:500] for what in ("limit", "cause", "advice")},
+        "file": str(place["file"]),
+        "line": int(place["line"]),
+        "doubt": next((str(each["doubt"])[:500] for each in launches if each["fault"]), ""),
+    }
