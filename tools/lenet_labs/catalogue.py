@@ -35,7 +35,6 @@ class Timing(NamedTuple):
     sizes: tuple[tuple[str, int], ...]
     solution_ms: float
     solution_flops: float
-    solution_bytes: float
     targets_ms: tuple[float, ...]  # each earns a part of the points
 
 
@@ -105,11 +104,11 @@ def _read_function(declaration: str) -> Function:
 
 
 def _read_timing(speed: dict[str, Any]) -> Timing:
-    ms, flops, bytes_moved = (float(speed["solution"][key]) for key in ("ms", "flops", "bytes"))
+    ms, flops = (float(speed["solution"][key]) for key in ("ms", "flops"))
     targets = tuple(sorted(map(float, speed.get("targets_ms", ())), reverse=True))
     if not all(time > 0 for time in (ms, *targets)):
         raise ValueError("a time under `speed` must be above 0")
-    return Timing(tuple(dict(speed["sizes"]).items()), ms, flops, bytes_moved, targets)
+    return Timing(tuple(dict(speed["sizes"]).items()), ms, flops, targets)
 
 
 def _read_exercise(entry: dict[str, Any], lab: str) -> Exercise:

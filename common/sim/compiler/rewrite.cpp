@@ -30,10 +30,23 @@ bool changesNothing(const Tokens& tokens, const Outline& outline, std::size_t in
            (isMemorySpace(tokens, index) && outline.isInFieldOrParameter(index));
 }
 
+// The hooks are taken out of host code again, but by then they have driven its variables out of
+// their registers.
+void spareHostFunctions(Tokens& tokens, const Outline& outline) {
+    for (const Function& function : outline.functions()) {
+        const std::size_t first = function.head.begin;
+        if (function.space == Space::host && function.isDefinition() && !function.isMember &&
+            !tokens.isAnyOf(first, {"template", "extern", "["}))
+            tokens.insertBefore(first,
+                                "__attribute__((no_sanitize(\"thread\"), no_sanitize_coverage)) ");
+    }
+}
+
 }  // namespace
 
 void rewrite(Tokens& tokens, const Outline& outline, const std::string& mode) {
     const bool checked = isChecked(mode);
+    if (mode == "estimated") spareHostFunctions(tokens, outline);
     for (std::size_t index = 0; index < tokens.size(); ++index) {
         if (tokens[index] == "__global__") {
             rewriteKernel(tokens, index, mode);

@@ -68,10 +68,11 @@ std::optional<Cause> causeInShape(const MeasuredCard& card, const Prediction& p)
     if (working > 0 && threads > 4 * working && p[Limit::blockStarts] > p.ms / 5) {
         return Cause{
             "surplus-threads",
-            fmt::format("The grid has about {} times as many threads as have work to do, and "
-                        "even an idle block takes time to start. A grid counts blocks: divide "
-                        "the number of elements by the block's size, rounding up.",
-                        whole(threads / working))};
+            fmt::format(
+                "The grid has {} threads, and most of them have no work to do. Even an idle "
+                "block takes time to start. A grid counts blocks: divide the number of "
+                "elements by the block's size, rounding up.",
+                whole(threads))};
     }
     if (p.fit.threads <= kWarpSize / 2.0) {
         return Cause{
@@ -189,7 +190,7 @@ Estimate explain(const MeasuredCard& card, const Prediction& prediction,
     estimate.blocksPerMultiprocessor = static_cast<int>(prediction.fit.blocks);
     estimate.registers = static_cast<int>(prediction.fit.registers);
     estimate.flops = prediction.all.total[floatOperations];
-    estimate.bytes = prediction.footprint;
+    estimate.bytes = prediction.leastBytes;
     return estimate;
 }
 

@@ -10,17 +10,22 @@ constexpr double kNeverCached = 0.85;
 
 struct DramTraffic {
     double footprint = 0;
+    double leastBytes = 0;  // if nothing were read or written twice
     double bytes = 0;
     double shareOfReads = 0;  // of those that miss L1, the share that miss L2 too
 };
 
 // A byte that several blocks read is taken to come from device memory once.
-DramTraffic dramTraffic(const MeasuredCard& card, const Tally& all, const MemorySystem& memory) {
+DramTraffic dramTraffic(const MeasuredCard& card, const Tally& all, const MemorySystem& memory,
+                        double sampled) {
+    // A few blocks, drawn at random, span only this share of what all of them do.
+    const double spanned = sampled < all.blocks ? (sampled - 0.99) / (sampled + 1) : 1;
     DramTraffic dram;
     double asked = 0, readOnce = 0, readAgain = 0, written = 0;
     for (const auto& [buffer, traffic] : all.buffers) {
         const Span& span = memory.spans.at(buffer);
-        const auto size = static_cast<double>(std::min(span.end - span.first, buffer->bytes));
+        const double size = std::min(static_cast<double>(span.end - span.first) / spanned,
+                                     static_cast<double>(buffer->bytes));
         const double read = std::min(traffic.read, size);
         const double sectors = std::min(traffic.written, size);
         const double missRate = std::max(1 - kAlwaysCached * card.l2Bytes / size, 0.0);
@@ -28,6 +33,7 @@ DramTraffic dramTraffic(const MeasuredCard& card, const Tally& all, const Memory
         const bool isPartial = traffic.stored < 0.75 * sectors;
 
         dram.footprint += std::min(read + sectors, size);
+        dram.leastBytes += read + sectors;
         asked += traffic.read + traffic.readAgain;
         readOnce += read;
         readAgain += traffic.readAgain + missRate * std::max(traffic.scattered - size, 0.0);
@@ -47,9 +53,10 @@ public:
         result.all.add(sample.longBlocks, 1);
         result.all.add(sample.shortBlocks, 1);
         const Counts& total = result.all.total;
-        const DramTraffic dram = dramTraffic(card, result.all, meter.memory);
+        const DramTraffic dram =
+            dramTraffic(card, result.all, meter.memory, static_cast<double>(sample.blocksMeasured));
         coldShare_ = dram.shareOfReads;
-        result.footprint = dram.footprint;
+        result.leastBytes = dram.leastBytes;
         result[Limit::launch] = card.launchUs / 1000;
         result[Limit::l2] = total[l2Nanoseconds] / 1e6;
         result[Limit::dram] = dram.bytes / card.dramGbps / 1e6;

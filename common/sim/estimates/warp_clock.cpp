@@ -50,6 +50,7 @@ Cycles WarpClock::arrive(bool isFinished) {
         later(later(clock_, lastStart_), isFinished ? later(lastLoad_, storesDone_) : Cycles{});
     clock_ = lastStart_ = lastResult_ = lastLoad_ = storesDone_ = {};
     lastStore_ = {};
+    starts_ = {};
     issued_ = keptCount_ = 0;
     for (Value& value : values_) value.ready = {};
     return when;

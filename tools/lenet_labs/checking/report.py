@@ -190,8 +190,8 @@ def _speed(verdict: Verdict, source: list[str]) -> list[list[str]]:
     if not (speed.advice and (speed.is_much_slower or speed.misses_a_target)):
         return [comparison]
     file = Path(speed.file)
-    why = f"Why it is slower: {speed.advice}"
-    return [comparison, _cite(file, speed.line, why, _source_of(file, verdict, source))]
+    cited = _cite(file, speed.line, "costs the most time", _source_of(file, verdict, source))
+    return [comparison, [*cited, *_wrap(speed.advice, "    ")]]
 
 
 def _all_matrices(verdict: Verdict, colour: bool) -> list[list[str]]:

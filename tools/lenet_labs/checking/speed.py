@@ -11,8 +11,8 @@ from lenet_labs.estimating.report import duration
 CARD = "NVIDIA H100"
 MUCH_SLOWER = 1.5
 ALIKE = 1.1
-# Of the solution's work. An answer that does less at the timed size cannot be right there.
-LEAST_SHARE = {"flops": 0.4, "bytes": 0.6}
+# Of the solution's arithmetic. An answer that does less at the timed size cannot be right there.
+LEAST_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,6 @@ class Speed:
     estimated_ms: float | None = None
     trouble: str = ""  # why there is no estimate
     flops: float = 0
-    bytes: float = 0
 
     # These five are of the launch that takes longest.
     limit: str = ""
@@ -92,8 +91,8 @@ def from_estimates(timing: Timing, text: str) -> Speed:
 
     if doubt := found.pop("doubt"):
         return Speed(**known, trouble=doubt)
-    work = {"flops": timing.solution_flops, "bytes": timing.solution_bytes}
-    if all(found[what] >= share * work[what] for what, share in LEAST_SHARE.items()):
+    is_slow = found["estimated_ms"] > max(timing.solution_ms, *timing.targets_ms, 0)
+    if is_slow or found["flops"] >= LEAST_SHARE * timing.solution_flops:
         return Speed(**known, **found)
     return Speed(**known, trouble="it does much less work there than that size needs.")
 
@@ -106,10 +105,7 @@ def _add_up(launches: list[dict[str, Any]]) -> dict[str, Any]:
         raise ValueError(ms)
     return {
         "estimated_ms": ms,
-        **{
-            what: sum(float(each[what]) * int(each["launches"]) for each in launches)
-            for what in LEAST_SHARE
-        },
+        "flops": sum(float(each["flops"]) * int(each["launches"]) for each in launches),
         **{what: str(longest[what])[:500] for what in ("limit", "cause", "advice")},
         "file": str(place["file"]),
         "line": int(place["line"]),

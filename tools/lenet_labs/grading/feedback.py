@@ -61,7 +61,7 @@ def _remarks(verdict: Verdict) -> list[Remark]:
         and (speed.is_much_slower or speed.misses_a_target)
     ):
         line = speed.line if Path(speed.file).name == verdict.file.name else 0
-        found.append((line, "warning", f"Why it is slower: {speed.advice}"))
+        found.append((line, "warning", f"This costs the most time. {speed.advice}"))
     for finding in verdict.findings:
         line = finding.line if finding.file.name == verdict.file.name else 0
         found.append((line, finding.severity, finding.paragraph(verdict.case)))

@@ -38,7 +38,7 @@ struct Estimate {
     int blocksPerMultiprocessor = 0;
     int registers = 0;  // for each thread: a guess
     double flops = 0;
-    double bytes = 0;  // that it reads and writes in device memory, each counted once
+    double bytes = 0;  // that it reads and writes in device memory, each counted once each way
 
     std::uint64_t blocksMeasured = 0;
     bool isComputed = true;  // if not, only a sample of its blocks ran
