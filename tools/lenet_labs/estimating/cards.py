@@ -63,9 +63,9 @@ def validated(card: dict[str, Any], source: str) -> dict[str, Any]:
     if not (isinstance(name, str) and name.isprintable() and isinstance(constants, dict)):
         raise UserError(f'{source}: not a card, which has a "name" and its "constants"')
     known = {}
-    for key, usual in files.read_json(SHIPPED / f"{USUAL}.json")["constants"].items():
+    for key in files.read_json(SHIPPED / f"{USUAL}.json")["constants"]:
         known[key] = value = constants.get(key, 0)
-        least = 1 if isinstance(usual, int) else 1e-6
+        least = 1 if key.startswith("multiprocessor") else 1e-6
         if type(value) not in (int, float) or not least <= value <= 1e12:
             raise UserError(f"{source}: the constant `{key}` must be a number from {least} up")
     return {"format": FORMAT, "name": name[:100], "constants": known}
