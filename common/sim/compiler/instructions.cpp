@@ -27,7 +27,8 @@ struct Meaning {
 // The first that fits counts, and any other instruction is a step on integers. The operations are
 // those for floats: forDoubles() gives their twins.
 constexpr Meaning kX86[] = {
-    {"mov cltq xorp andp andnp orp pxor pand por unpck punpck shufp pshuf pinsr pextr", Role::copy},
+    {"mov cmov cltq xorp andp andnp orp pxor pand por unpck punpck shufp pshuf pinsr pextr",
+     Role::copy},
     {"adds addp subs subp", Role::add, Operation::floats},
     {"muls mulp", Role::multiply, Operation::floats},
     {"mins maxs comis ucomis cmpl cmpn cmpeq cmpu", Role::compute, Operation::floats},
@@ -42,7 +43,7 @@ constexpr Meaning kX86[] = {
 };
 
 constexpr Meaning kArm[] = {
-    {"mov fmov fneg fabs sxt uxt adr dup ins umov", Role::copy},
+    {"mov csel fcsel fmov fneg fabs sxt uxt adr dup ins umov", Role::copy},
     {"fadd fsub fabd", Role::add, Operation::floats},
     {"fmul fnmul", Role::multiply, Operation::floats},
     {"fdiv", Role::compute, Operation::floatDivide},
@@ -293,7 +294,12 @@ void Decoder::decodeCall(std::string_view function, Code& code) {
         const Operation operation =
             forDouble != nullptr ? forDoubles(forDouble->operation) : forFloat->operation;
         code.push_back(made(Role::compute, operation, number, from));
+    } else if (matchesAny(function, "__popcount _ZN8cuda_sim4fast11reverseBits")) {
+        code.push_back(made(Role::compute, Operation::special, result, {first}));
     } else if (function.starts_with("_ZN8cuda_sim4fast")) {
+        // Plain instructions scale the argument, and most of them take care of tiny numbers too.
+        const bool isPeriodic = mentions(function, "sin") || mentions(function, "cos");
+        code.insert(code.end(), isPeriodic ? 1 : 3, made(Role::multiply, kNoSlot, {number}));
         code.push_back(made(Role::compute, Operation::special, number, {number}));
     } else if (function.starts_with("_ZN8cuda_sim11shuffleBits")) {
         code.push_back(made(Role::compute, Operation::shuffle, result, {second}));

@@ -29,6 +29,7 @@ struct Position {
     std::uint32_t line = 0;
     std::string_view exact;  // the file, the line and the column, whoever's they are
     bool isOurs = false;     // in one of CUDA's functions, which a GPU does in its own way
+    bool isTile = false;     // in those for tensor cores, whose loads are wide
 };
 
 struct Statement {
@@ -108,6 +109,7 @@ private:
         const bool isSystems = mentions(file, "/usr/include/") || mentions(file, "/include/c++/");
         position_.exact = {words[0].data(), words[2].data() + words[2].size()};
         position_.isOurs = isSimulators && !file.ends_with("maths.hpp");
+        position_.isTile = isSimulators && file.ends_with("mma.h");
         if (isSimulators || isSystems || words[1] == "0") return;
         position_.file = file.c_str();
         position_.line = std::atoi(words[1].data());
@@ -214,7 +216,8 @@ private:
             const std::optional<Role> access = accessOf(callee, position);
             if (access || callee == kBlockHook) {
                 order_ += 2;  // which leaves room for the ends of loops
-                const bool isPart = access && (position.isOurs || position.exact == lastAccess);
+                const bool isPart = access && (position.isTile ||
+                                               (!position.isOurs && position.exact == lastAccess));
                 const int bytes = std::atoi(&callee[callee.find_last_not_of("0123456789")] + 1);
                 listed.stretches.push_back(
                     {std::exchange(listed.unhooked, {}), order_, order_, bytes, isPart});

@@ -43,10 +43,12 @@ void MemorySystem::startBlock() {
 
 void MemorySystem::setCompany(double warpsEach, double sharedBytesEach, double multiprocessors) {
     l1Reach_ = (card_.l1Bytes - sharedBytesEach) / kSectorSize / warpsEach;
-    l2Reach_ = card_.l2Bytes / 2 / kSectorSize / warpsEach / multiprocessors;
+    l2Reach_ = card_.l2Bytes / 2 / kLineSize / warpsEach / multiprocessors;
 }
 
-void MemorySystem::passBarrier() { positions_.fill(std::ranges::max(positions_)); }
+void MemorySystem::passBarrier() {
+    positions_.fill(std::ranges::max(positions_, {}, &Position::sectors));
+}
 
 // The block that was sampled before this one stands for the others on its multiprocessor.
 MemorySystem::CachedLine& MemorySystem::visit(const TouchedLine& touched, unsigned warp) {
@@ -58,16 +60,20 @@ MemorySystem::CachedLine& MemorySystem::visit(const TouchedLine& touched, unsign
     linesMetByWarps_ += isOwn ? 0 : 1;
 
     // A line that several warps use takes room only once.
-    const double distance = std::abs(static_cast<double>(positions_[warp]) - cached.position) *
-                            linesMet_ / linesMetByWarps_;
-    if (distance > l1Reach_) cached.inL1 = 0;
-    if (cached.block != block_) cached.read = cached.written = 0;
+    const auto distance = [&](double now, double then) {
+        return std::abs(now - then) * linesMet_ / linesMetByWarps_;
+    };
+    Position& position = positions_[warp];
+    if (distance(position.sectors, cached.position.sectors) > l1Reach_) cached.inL1 = 0;
+    if (cached.block != block_) cached.read = cached.written = cached.lost = 0;
+    if (isOwn && distance(position.lines, cached.position.lines) > l2Reach_)
+        cached.lost = cached.read | cached.written;
 
-    positions_[warp] += std::popcount(touched.sectors & ~(isOwn ? cached.inL1 : 0U));
-    // The high bits of `read` say that L2 has lost the line since.
-    if (isOwn && distance > l2Reach_) cached.read = (cached.read & 0xFU) * 0x11U;
+    const unsigned brought = touched.sectors & ~(isOwn ? cached.inL1 : 0U);
+    position.sectors += std::popcount(brought);
+    position.lines += brought != 0 ? 1 : 0;
     cached.block = block_;
-    cached.position = positions_[warp];
+    cached.position = position;
     cached.warp = warp;
     return cached;
 }
@@ -116,9 +122,10 @@ Service MemorySystem::load(const Request& request, const Asker& asker) {
         if (missed == 0) continue;
         missedLines += 1;
         missedSectors += std::popcount(missed);
-        first += kDramBurst * std::popcount(halvesOf(missed) & ~halvesOf(cached.read & 0xFU));
-        again += kSectorSize * std::popcount(missed & cached.read >> 4U);
-        cached.read = (cached.read | missed) & ~(missed << 4U);
+        first += kDramBurst * std::popcount(halvesOf(missed) & ~halvesOf(cached.read));
+        again += kDramBurst * std::popcount(halvesOf(missed) & halvesOf(cached.lost));
+        cached.read |= missed;
+        cached.lost &= ~(halvesOf(missed) * 0b11U);
         cached.inL1 |= missed;
     }
     cycles = std::max(cycles, card_.missLineCycles * std::max(missedLines, missedSectors / 2));
@@ -156,16 +163,20 @@ void MemorySystem::carryAlong(const Request& request, bool isStore, const Asker&
 
 void MemorySystem::countWrite(const PerLane<TouchedLine>& lines, const Request& request,
                               const Asker& asker) {
-    double bytes = 0;
+    double bytes = 0, again = 0;
     for (const TouchedLine& touched : lines) {
         CachedLine& cached = visit(touched, asker.warp);
         bytes += kSectorSize * std::popcount(touched.sectors & ~cached.written);
+        // A sector that left L2 half written has to be fetched, and written once more.
+        again += 2 * kSectorSize * std::popcount(touched.sectors & cached.lost);
         cached.written |= touched.sectors;
+        cached.lost &= ~touched.sectors;
     }
     BufferTraffic& traffic = tally_.buffers[&asker.buffer];
     traffic.written += bytes;
+    traffic.readAgain += again;
     traffic.stored += static_cast<double>(request.addresses.size * request.bytes);
-    tally_.count(asker.line, newBytes, bytes);
+    tally_.count(asker.line, newBytes, bytes + again);
 }
 
 // Every store goes through to L2.

@@ -52,14 +52,23 @@ public:
     std::map<const Buffer*, Span> spans;  // the part of each buffer that the sample touched
 
 private:
+    // How much a warp has brought in. What it used at most `reach` ago, or another warp at a like
+    // position, is still in that cache. L2 gives room to a whole line, however little of it is
+    // used.
+    struct Position {
+        std::uint32_t sectors = 0;
+        std::uint32_t lines = 0;
+    };
+
     struct CachedLine {
         Address line = 0;
         std::uint32_t block = 0;
-        std::uint32_t position = 0;  // of the warp that last used it
+        Position position = {};  // of the warp that last used it
         std::uint8_t warp = 0;
-        std::uint8_t inL1 = 0;  // these three have a bit for each sector
+        std::uint8_t inL1 = 0;  // these four have a bit for each sector
         std::uint8_t read = 0;
         std::uint8_t written = 0;
+        std::uint8_t lost = 0;  // of those read or written, the ones that L2 has dropped since
     };
 
     struct Queue {
@@ -82,11 +91,9 @@ private:
     std::vector<CachedLine>& lines_;
     std::uint32_t& block_;  // never the same for two blocks of the process
 
-    // A warp's position is the number of sectors that it has brought in. What it used at most
-    // `reach` sectors ago, or another warp at a like position, is still in that cache.
-    std::array<std::uint32_t, kMaxThreads / kWarpSize> positions_{};
-    double l1Reach_ = 0;
-    double l2Reach_ = 0;
+    std::array<Position, kMaxThreads / kWarpSize> positions_{};
+    double l1Reach_ = 0;  // in sectors
+    double l2Reach_ = 0;  // in lines
     double linesMet_ = 0;
     double linesMetByWarps_ = 0;
 

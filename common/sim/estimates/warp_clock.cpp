@@ -97,7 +97,9 @@ void WarpClock::run(const WarpStep& step, std::span<const std::size_t> lines, st
             case Role::load:
             case Role::store:
             case Role::atomic: result = access(instruction, operands, step); break;
-            case Role::arrayElement: result = useArray(operands, step); break;
+            case Role::arrayElement:
+                result = useArray(operands, step, instruction.to == kNoSlot);
+                break;
             case Role::storedValue: {
                 // The store was issued at its address. It leaves only when it has its value too.
                 Cycles& start = starts_[(issued_ + kLookAhead - 1) % kLookAhead];
@@ -114,14 +116,19 @@ void WarpClock::run(const WarpStep& step, std::span<const std::size_t> lines, st
 }
 
 WarpClock::Operands WarpClock::operandsOf(const Instruction& instruction) {
+    const bool isArithmetic =
+        instruction.operation == Arithmetic::floats || instruction.operation == Arithmetic::doubles;
     Operands operands;
     for (const cuda_sim::Slot slot : instruction.from) {
         if (slot == kNoSlot) break;
-        Value& value = values_[slot];
+        const Value& value = values_[slot];
         operands.ready = later(operands.ready, value.ready);
         operands.origin = std::max(operands.origin, value.origin);
         operands.unknown += value.origin != Origin::known ? 1 : 0;
-        if (value.isProduct) operands.product = &value;
+        const Product product = std::exchange(products_[value.product], Product::none);
+        if (product == Product::unused) operands.product = &value;
+        if (product == Product::joined && isArithmetic)  // wrongly, as it now turns out
+            spend(instruction.operation, Role::add, value.ready);
     }
     return operands;
 }
@@ -138,10 +145,14 @@ WarpClock::Value WarpClock::calculate(const Instruction& instruction, const Oper
 
     const Price& price = around_.card.priceOf(operation);
     Tally& tally = around_.tally;
-    Value result{{}, std::max(operands.origin, Origin::thread), role == Role::multiply};
+    Value result{{}, std::max(operands.origin, Origin::thread)};
+    if (role == Role::multiply) {
+        result.product = lastProduct_ = lastProduct_ % (products_.size() - 1) + 1;
+        products_[result.product] = Product::unused;
+    }
     if (operation >= Arithmetic::floats) tally.total[floatOperations] += lanes_;
     if (role == Role::add && operands.product != nullptr) {
-        operands.product->isProduct = false;
+        products_[operands.product->product] = Product::joined;
         for (const cuda_sim::Slot slot : instruction.from) {
             const Value& operand = values_[slot];
             const double more = &operand == operands.product ? 0 : price.latency;
@@ -152,7 +163,13 @@ WarpClock::Value WarpClock::calculate(const Instruction& instruction, const Oper
         lastStart_ = later(lastStart_, start);
         return result;
     }
+    result.ready = spend(operation, role, operands.ready);
+    return result;
+}
 
+Cycles WarpClock::spend(Arithmetic operation, Role role, Cycles ready) {
+    const Price& price = around_.card.priceOf(operation);
+    Tally& tally = around_.tally;
     // Integers are added and multiplied by the units for floats as well as by their own.
     const auto [unit, single] = unitOf(operation);
     if (unit != issuing && (unit != integerUnits || role == Role::compute))
@@ -161,9 +178,8 @@ WarpClock::Value WarpClock::calculate(const Instruction& instruction, const Oper
     if (isTile) tally.total[floatOperations] += kTileFlops;
     const double slots =
         price.cycles / (unit == issuing ? 1 / kSchedulers : around_.card.priceOf(single).cycles);
-    result.ready = issue(isTile ? lastLoad_ : operands.ready, slots, price.cycles * kSchedulers,
-                         Cycles{} + price.latency);
-    return result;
+    return issue(isTile ? lastLoad_ : ready, slots, price.cycles * kSchedulers,
+                 Cycles{} + price.latency);
 }
 
 // A loop with a counter is unrolled, and its turns overlap: four of them, or more if its addresses
@@ -194,11 +210,16 @@ void WarpClock::testLoop(const Instruction& instruction, const Operands& operand
 // ---- Memory
 
 // Registers cannot be indexed as the kernel runs. Such an array lies in local memory, behind L1.
-WarpClock::Value WarpClock::useArray(const Operands& address, const WarpStep& step) {
+WarpClock::Value WarpClock::useArray(const Operands& address, const WarpStep& step, bool isStore) {
     if (address.origin < Origin::thread && step.stretch->frameBytes <= kLargestFrameInRegisters)
         return {};
     const MeasuredCard& card = around_.card;
-    const double cycles = card.l1.cycles * (address.origin == Origin::data ? (lanes_ + 3) / 4 : 1);
+    // Each index is a line of its own, which the warp's lanes share.
+    const double lines = address.origin == Origin::data
+                             ? std::clamp(step.stretch->frameBytes / 8.0, 1.0, 1.0 * lanes_)
+                             : 1;
+    const double cycles =
+        isStore ? lines * card.storeLineCycles : std::ceil(lines / 4) * card.l1.cycles;
     around_.tally.count(line_, l1Cache, cycles);
     around_.tally.count(line_, localArrayCycles, cycles);
     return {issue(address.ready, 1, cycles, Cycles{} + card.l1.latency), address.origin};

@@ -43,15 +43,18 @@ private:
     struct Value {
         Cycles ready;
         Origin origin = Origin::thread;
-        bool isProduct = false;  // an addition that takes it joins it in one instruction
-        std::uint32_t turn = 0;  // how many loop tests came before it was set
+        std::uint8_t product = 0;  // its place in products_, or 0
+        std::uint32_t turn = 0;    // how many loop tests came before it was set
     };
+
+    // An addition joins a product in one instruction, if nothing else uses that product.
+    enum class Product : std::uint8_t { none, unused, joined };
 
     struct Operands {
         Cycles ready;
         Origin origin = Origin::known;
         int unknown = 0;
-        Value* product = nullptr;
+        const Value* product = nullptr;  // that nothing has used yet
     };
 
     // A request whose words are still in registers.
@@ -64,8 +67,9 @@ private:
 
     Operands operandsOf(const cuda_sim::Instruction& instruction);
     Value calculate(const cuda_sim::Instruction& instruction, const Operands& operands);
+    Cycles spend(cuda_sim::Operation operation, cuda_sim::Role role, Cycles ready);
     void testLoop(const cuda_sim::Instruction& instruction, const Operands& operands);
-    Value useArray(const Operands& address, const WarpStep& step);
+    Value useArray(const Operands& address, const WarpStep& step, bool isStore);
     Value access(const cuda_sim::Instruction& instruction, const Operands& address,
                  const WarpStep& step);
     Value serve(cuda_sim::Role role, const Request& request, const Asker& asker, Cycles ready,
@@ -87,6 +91,8 @@ private:
     unsigned lanes_ = 0;
 
     std::vector<Value> values_;
+    std::array<Product, 256> products_{};
+    std::uint8_t lastProduct_ = 0;
     std::uint32_t lastOrder_ = 0;
     std::uint32_t turn_ = 0;
     bool worksOutAddresses_ = false;

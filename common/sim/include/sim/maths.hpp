@@ -63,7 +63,8 @@ namespace cuda_sim::fast {
 __attribute__((const)) float exp(float), exp10(float), log(float), log2(float), log10(float),
     sin(float), cos(float), tan(float), tanh(float), rsqrt(float), pow(float, float),
     divide(float, float);
-}
+__attribute__((const)) unsigned reverseBits(unsigned);
+}  // namespace cuda_sim::fast
 #define CUDA_SIM_FAST(name, exact) ::cuda_sim::fast::name
 #else
 #define CUDA_SIM_FAST(name, exact) exact
@@ -117,10 +118,16 @@ inline int __ffsll(long long bits) { return __builtin_ffsll(bits); }
 inline int __clz(int bits) { return bits == 0 ? 32 : __builtin_clz(bits); }
 inline int __clzll(long long bits) { return bits == 0 ? 64 : __builtin_clzll(bits); }
 
-inline unsigned __brev(unsigned bits) {
+namespace cuda_sim {
+inline unsigned reverseBits(unsigned bits) {
     unsigned reversed = 0;
     for (int bit = 0; bit < 32; ++bit) reversed |= ((bits >> bit) & 1U) << (31 - bit);
     return reversed;
+}
+}  // namespace cuda_sim
+
+inline unsigned __brev(unsigned bits) {
+    return CUDA_SIM_FAST(reverseBits, cuda_sim::reverseBits)(bits);
 }
 
 inline int __mul24(int left, int right) { return ((left << 8) >> 8) * ((right << 8) >> 8); }
