@@ -8,6 +8,8 @@ namespace sim {
 namespace {
 
 constexpr unsigned kRememberedLinesShift = 16;
+// A scheduler stays with a warp while it can, so fewer than all of the others come in between.
+constexpr double kGreed = 1.5;
 constexpr double kDramBurst = 64;    // bytes that device memory delivers at once
 constexpr Address kSliceSize = 512;  // bytes that lie in one slice of L2
 
@@ -37,17 +39,22 @@ MemorySystem::MemorySystem(const MeasuredCard& card, Tally& tally)
 }
 
 void MemorySystem::startBlock() {
-    ++block_;
+    // Of the blocks that share a multiprocessor, one has to fetch what they all use.
+    const bool fetches = ++sinceFetcher_ >= blocksEach_;
+    if (fetches) sinceFetcher_ = 0;
+    block_ += fetches ? 2 : 1;
     positions_ = {};
 }
 
-void MemorySystem::setCompany(double warpsEach, double sharedBytesEach, double multiprocessors) {
-    l1Reach_ = (card_.l1Bytes - sharedBytesEach) / kSectorSize / warpsEach;
-    l2Reach_ = card_.l2Bytes / 2 / kLineSize / warpsEach / multiprocessors;
+void MemorySystem::setCompany(double blocksEach, const Occupancy& fit, double multiprocessors) {
+    const double bytesOfLines = blocksEach * fit.warps * kLineSize;  // if each warp brings one
+    blocksEach_ = blocksEach;
+    l1Reach_ = kGreed * (card_.l1Bytes - blocksEach * fit.sharedBytes) / bytesOfLines;
+    l2Reach_ = card_.l2Bytes / 2 / multiprocessors / bytesOfLines;
 }
 
 void MemorySystem::passBarrier() {
-    positions_.fill(std::ranges::max(positions_, {}, &Position::sectors));
+    positions_.fill(std::ranges::max(positions_));
 }
 
 // The block that was sampled before this one stands for the others on its multiprocessor.
@@ -60,18 +67,13 @@ MemorySystem::CachedLine& MemorySystem::visit(const TouchedLine& touched, unsign
     linesMetByWarps_ += isOwn ? 0 : 1;
 
     // A line that several warps use takes room only once.
-    const auto distance = [&](double now, double then) {
-        return std::abs(now - then) * linesMet_ / linesMetByWarps_;
-    };
-    Position& position = positions_[warp];
-    if (distance(position.sectors, cached.position.sectors) > l1Reach_) cached.inL1 = 0;
+    std::uint32_t& position = positions_[warp];
+    const double distance = std::abs(1.0 * position - cached.position) * linesMet_ / linesMetByWarps_;
+    if (distance > l1Reach_) cached.inL1 = 0;
     if (cached.block != block_) cached.read = cached.written = cached.lost = 0;
-    if (isOwn && distance(position.lines, cached.position.lines) > l2Reach_)
-        cached.lost = cached.read | cached.written;
+    if (isOwn && distance > l2Reach_) cached.lost = cached.read | cached.written;
 
-    const unsigned brought = touched.sectors & ~(isOwn ? cached.inL1 : 0U);
-    position.sectors += std::popcount(brought);
-    position.lines += brought != 0 ? 1 : 0;
+    if (!isOwn || (touched.sectors & ~cached.inL1) != 0) ++position;
     cached.block = block_;
     cached.position = position;
     cached.warp = warp;

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "estimates/card.hpp"
+#include "estimates/occupancy.hpp"
 #include "estimates/request.hpp"
 #include "estimates/tally.hpp"
 
@@ -35,7 +36,7 @@ public:
 
     void startBlock();
     // All that run beside a block fill the caches as it does.
-    void setCompany(double warpsEach, double sharedBytesEach, double multiprocessors);
+    void setCompany(double blocksEach, const Occupancy& fit, double multiprocessors);
     void passBarrier();
 
     Service load(const Request& request, const Asker& asker);
@@ -52,18 +53,10 @@ public:
     std::map<const Buffer*, Span> spans;  // the part of each buffer that the sample touched
 
 private:
-    // How much a warp has brought in. What it used at most `reach` ago, or another warp at a like
-    // position, is still in that cache. L2 gives room to a whole line, however little of it is
-    // used.
-    struct Position {
-        std::uint32_t sectors = 0;
-        std::uint32_t lines = 0;
-    };
-
     struct CachedLine {
         Address line = 0;
         std::uint32_t block = 0;
-        Position position = {};  // of the warp that last used it
+        std::uint32_t position = 0;  // of the warp that last used it
         std::uint8_t warp = 0;
         std::uint8_t inL1 = 0;  // these four have a bit for each sector
         std::uint8_t read = 0;
@@ -91,9 +84,13 @@ private:
     std::vector<CachedLine>& lines_;
     std::uint32_t& block_;  // never the same for two blocks of the process
 
-    std::array<Position, kMaxThreads / kWarpSize> positions_{};
-    double l1Reach_ = 0;  // in sectors
-    double l2Reach_ = 0;  // in lines
+    // A warp's position is the number of lines that it has brought in. What it used at most `reach`
+    // lines ago, or another warp at a like position, is still in that cache.
+    std::array<std::uint32_t, kMaxThreads / kWarpSize> positions_{};
+    double l1Reach_ = 0;
+    double l2Reach_ = 0;
+    double blocksEach_ = 0;
+    double sinceFetcher_ = 0;
     double linesMet_ = 0;
     double linesMetByWarps_ = 0;
 

@@ -36,7 +36,9 @@ DramTraffic dramTraffic(const MeasuredCard& card, const Tally& all, const Memory
         dram.leastBytes += read + sectors;
         asked += traffic.read + traffic.readAgain;
         readOnce += read;
-        readAgain += traffic.readAgain + missRate * std::max(traffic.scattered - size, 0.0);
+        // A line that several blocks use is kept in L2 by all of them.
+        const double users = std::max(traffic.read / size, 1.0);
+        readAgain += traffic.readAgain / users + missRate * std::max(traffic.scattered - size, 0.0);
         written += sectors + (isPartial ? std::max(sectors - read, 0.0) : 0);
     }
     const double missing = std::clamp(
