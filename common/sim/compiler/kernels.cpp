@@ -108,11 +108,12 @@ void rewriteKernel(Tokens& tokens, std::size_t keyword, const std::string& mode)
                           "of a kernel can hold 32 KB: "
                           "copy large data to cudaMalloc memory, and pass a pointer\"); "
                           "::cuda_sim::runKernel<{0}>(__func__, ::cuda_sim::Mode::{3}, "
-                          "::cuda_sim::launchBound{4}, {{{5}}}, {{{6}}}, []({7}) -> void ",
+                          "::cuda_sim::launchBound{4}, {{{5}}}, {{{6}}}, []({7}) {8}-> void ",
                           listed(parameters, "{1}{2}"), kArgumentBytes, kOurAssertion, mode, bound,
                           listed(parameters, "::cuda_sim::parameter<{1}>(\"{0}\"){2}"),
                           listed(parameters, "(void*){3}{2}"),
-                          listed(parameters, "::cuda_sim::Own<{1}>{2} {0}")));
+                          listed(parameters, "::cuda_sim::Own<{1}>{2} {0}"),
+                          mode == "estimated" ? "__attribute__((always_inline)) " : ""));
     tokens.insertAfter(end, "); }");
 }
 

@@ -35,14 +35,10 @@ MemorySystem::MemorySystem(const MeasuredCard& card, Tally& tally)
       lines_(the<std::vector<CachedLine>>()),
       block_(the<Queue>().lastBlock) {
     lines_.resize(1U << kRememberedLinesShift);
-    block_ += 2;
 }
 
 void MemorySystem::startBlock() {
-    // Of the blocks that share a multiprocessor, one has to fetch what they all use.
-    const bool fetches = ++sinceFetcher_ >= blocksEach_;
-    if (fetches) sinceFetcher_ = 0;
-    block_ += fetches ? 2 : 1;
+    if (++block_ >= firstOfCompany_ + blocksEach_) firstOfCompany_ = block_;
     positions_ = {};
 }
 
@@ -53,14 +49,12 @@ void MemorySystem::setCompany(double blocksEach, const Occupancy& fit, double mu
     l2Reach_ = card_.l2Bytes / 2 / multiprocessors / bytesOfLines;
 }
 
-void MemorySystem::passBarrier() {
-    positions_.fill(std::ranges::max(positions_));
-}
+void MemorySystem::passBarrier() { positions_.fill(std::ranges::max(positions_)); }
 
-// The block that was sampled before this one stands for the others on its multiprocessor.
+// Blocks that are sampled one after the other stand for those that share a multiprocessor.
 MemorySystem::CachedLine& MemorySystem::visit(const TouchedLine& touched, unsigned warp) {
     CachedLine& cached = lines_[touched.line * 0x9E3779B97F4A7C15U >> (64 - kRememberedLinesShift)];
-    const bool isNew = cached.line != touched.line || cached.block + 1 < block_;
+    const bool isNew = cached.line != touched.line || cached.block < firstOfCompany_;
     if (isNew) cached = {touched.line};
     const bool isOwn = cached.block == block_ && cached.warp == warp;
     linesMet_ += isNew ? 1 : 0;
@@ -68,7 +62,8 @@ MemorySystem::CachedLine& MemorySystem::visit(const TouchedLine& touched, unsign
 
     // A line that several warps use takes room only once.
     std::uint32_t& position = positions_[warp];
-    const double distance = std::abs(1.0 * position - cached.position) * linesMet_ / linesMetByWarps_;
+    const double distance =
+        std::abs(1.0 * position - cached.position) * linesMet_ / linesMetByWarps_;
     if (distance > l1Reach_) cached.inL1 = 0;
     if (cached.block != block_) cached.read = cached.written = cached.lost = 0;
     if (isOwn && distance > l2Reach_) cached.lost = cached.read | cached.written;

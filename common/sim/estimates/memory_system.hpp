@@ -90,7 +90,7 @@ private:
     double l1Reach_ = 0;
     double l2Reach_ = 0;
     double blocksEach_ = 0;
-    double sinceFetcher_ = 0;
+    std::uint32_t firstOfCompany_ = 0;
     double linesMet_ = 0;
     double linesMetByWarps_ = 0;
 

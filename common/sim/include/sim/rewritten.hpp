@@ -75,11 +75,12 @@ struct alignas(Value) BitsOf {
     char bytes[sizeof(Value)];
 };
 
-// An estimated kernel is compiled as nvcc would, with all that it calls inlined.
 #ifdef CUDA_SIM_ESTIMATED
-#define CUDA_SIM_STARTS_THREAD __attribute__((flatten))
+#define CUDA_SIM_UNWATCHED __attribute__((no_sanitize("thread"), no_sanitize_coverage))
+#define CUDA_SIM_STARTS_THREAD __attribute__((always_inline))
 #else
-#define CUDA_SIM_STARTS_THREAD __attribute__((no_sanitize("thread")))
+#define CUDA_SIM_UNWATCHED __attribute__((no_sanitize("thread")))
+#define CUDA_SIM_STARTS_THREAD CUDA_SIM_UNWATCHED
 #endif
 
 // What a thread's parameter is made from: the launch's argument itself, or else a copy in `room`.
@@ -99,13 +100,14 @@ struct Thread;
 
 template <typename Body, size_t... Places, typename... Values>
 struct Thread<Body, std::index_sequence<Places...>, Values...> {
-    CUDA_SIM_STARTS_THREAD static void run(const void* body, [[maybe_unused]] void* const* values) {
+    CUDA_SIM_UNWATCHED static void run(const void* body, [[maybe_unused]] void* const* values) {
         (*static_cast<const Body*>(body))(own<Values>(values[Places])...);
     }
 #ifdef CUDA_SIM_ESTIMATED
-    // simcc leaves its hooks in this copy alone.
-    CUDA_SIM_STARTS_THREAD static void count(const void* body, void* const* values) {
-        run(body, values);
+    // simcc leaves its hooks in this copy alone. As nvcc would, it inlines all that a kernel calls.
+    __attribute__((flatten)) static void count(const void* body,
+                                               [[maybe_unused]] void* const* values) {
+        (*static_cast<const Body*>(body))(own<Values>(values[Places])...);
     }
 #else
     static constexpr RunThread count = nullptr;
