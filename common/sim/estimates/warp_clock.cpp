@@ -271,7 +271,7 @@ WarpClock::Value WarpClock::serve(Role role, const Request& request, const Asker
     const bool isShared = asker.buffer.space == Space::shared;
     bool isFree = false;
     if (role == Role::load) {
-        Kept* kept = keptFor(request, asker, false, joins || isShared, isFree);
+        Kept* kept = keptFor(request, asker, false, joins, isFree);
         if (isFree) return {kept->ready, Origin::data};
         if (!around_.restricted.contains(&asker.buffer)) ready = later(ready, lastStore_[isShared]);
         const auto [cycles, latency] = memory.load(request, asker);
@@ -293,27 +293,31 @@ WarpClock::Value WarpClock::serve(Role role, const Request& request, const Asker
 }
 
 // nvcc loads no word twice if it can keep it. And where every lane's next word lies in the same
-// 16 bytes as an earlier one, it `joins` them in one wide access.
+// vector as an earlier one, it `joins` them in one wide access.
 WarpClock::Kept* WarpClock::keptFor(const Request& request, const Asker& asker, bool isStore,
                                     bool joins, bool& isFree) {
-    const Address offset = *request.addresses.begin() % kVectorSize;
+    // The widest vector in which all lanes have the same place.
+    Address width = kVectorSize;
+    for (const Address address : request.addresses) width |= address - *request.addresses.begin();
+    width &= -width;
+    const bool isShared = asker.buffer.space == Space::shared;
+    joins = joins || (isShared && !isStore && width == kVectorSize);
+
+    const Address offset = *request.addresses.begin() % width;
     std::uint64_t signature = isStore ? 1 : 0;
-    Address differs = 0;
-    for (const Address address : request.addresses) {
+    for (const Address address : request.addresses)
         signature = std::rotl(signature, 7) + (address - offset) * 0x9E3779B97F4A7C15U;
-        differs |= (address - offset) % kVectorSize;
-    }
     const unsigned bytes = ((1U << request.bytes) - 1) << offset;
 
     for (Kept& kept : std::span(kept_).first(std::min(keptCount_, kKeptRequests))) {
         if (kept.signature != signature || asker.dependsOnData) continue;
-        const bool isNeighbour = joins && differs == 0 && (kept.bytesUsed & 1U) != 0;
+        const bool isNeighbour = joins && (kept.bytesUsed & 1U) != 0;
         if ((bytes & ~kept.bytesUsed) != 0 && !isNeighbour) continue;
         if ((bytes & ~kept.bytesUsed) != 0) around_.memory.carryAlong(request, isStore, asker);
         const Address before = std::bit_ceil<Address>(std::bit_width(kept.bytesUsed));
         const Address after = std::bit_ceil<Address>(std::bit_width(kept.bytesUsed |= bytes));
-        for (Address width = 2 * before; width <= after; width *= 2)
-            around_.memory.widen(request, width, asker);
+        for (Address wider = 2 * before; wider <= after; wider *= 2)
+            around_.memory.widen(request, wider, asker);
         isFree = true;
         return &kept;
     }
