@@ -185,8 +185,10 @@ Timing Runner::time(Trial trial) const {
               {{"SIM_ESTIMATES", file},
                {"SIM_CARD", "h100"},
                {"SIM_SAMPLE_WORK", "1500000"},
+               {"SIM_WORK_LIMIT", "40000000"},
                {"SIM_DEVICE_MEMORY_MB", "1024"}});
-    if (!trial.returned()) return {};
+    const bool isRefused = std::ranges::any_of(trial.launches, &Launch::tooLarge);
+    if (!trial.returned() || isRefused) return {"", std::nullopt, isRefused};
     return {readStart(file), trial.measuredMs};
 }
 

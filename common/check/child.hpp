@@ -20,6 +20,7 @@ struct BlockName {
 struct Timing {
     std::string estimates;  // the simulator's JSON
     std::optional<double> measuredMs;
+    bool isRefused = false;  // a launch was too large
 };
 
 struct Runner {

@@ -210,6 +210,7 @@ Finding makeFinding(Kind kind, const std::string& message) {
 
 std::string toJson(const Timing& timing) {
     return dump({{"estimates", timing.estimates},
+                 {"refused", timing.isRefused},
                  {"measured_ms", timing.measuredMs ? Json(*timing.measuredMs) : Json()}});
 }
 

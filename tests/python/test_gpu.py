@@ -63,3 +63,13 @@ def test_the_kernels_engine_learns_mnist(lenet, mnist_dir):
 
 def test_without_a_gpu_the_way_out_is_named(matrix):
     assert "--backend sim" in matrix(status=2, env={"CUDA_VISIBLE_DEVICES": "-1"}).stderr
+
+
+def test_a_calibrated_card_estimates_what_the_gpu_measures(lab, tmp_path):
+    card, report = tmp_path / "card.json", tmp_path / "report.json"
+    lab("calibrate", "-o", card)
+    source = paths.ROOT / "tests" / "estimates" / "a" / "transposes.cu"
+    done = lab("run", source, "--estimate", "--backend", "cuda", "--card", card, "--json", report)
+    launches = json.loads(report.read_text())["estimates"]
+    assert len(launches) == done.stderr.count(", measured ") == 8
+    assert all(0.4 < launch["ms"] / launch["measured_ms"] < 2.5 for launch in launches)

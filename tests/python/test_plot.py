@@ -36,7 +36,7 @@ def test_a_sweep_has_a_bar_for_each_result(matrix, backend):
     document = json.loads(matrix("32", "--sweep", "blocks", "--json").stdout)
     figure = matrix_plot.draw(document)
     assert sum(len(axes.patches) for axes in figure.axes) == len(document["results"])
-    assert ("not a GPU's" in figure.texts[0].get_text()) == (backend == "sim")
+    assert ("Estimates for the NVIDIA H100" in figure.texts[0].get_text()) == (backend == "sim")
 
 
 def test_the_confusion_matrix_has_true_labels_as_rows():

@@ -76,17 +76,19 @@ def _compare(ms: float, other: float) -> str:
     return f"{other / ms:,.1f} times as fast as" if other > ALIKE * ms else "as fast as"
 
 
-def from_estimates(timing: Timing, text: str) -> Speed:
-    """`text` is the simulator's JSON, from a process in which the answer's code has run."""
+def from_judge(timing: Timing, judged: dict[str, Any]) -> Speed:
+    """Its `estimates` are the simulator's JSON, from a process that the answer has run in."""
     known: dict[str, Any] = {
         "case": ", ".join(f"{name} {size}" for name, size in timing.sizes),
         "solution_ms": timing.solution_ms,
         "targets_ms": timing.targets_ms,
     }
+    if judged.get("refused"):
+        return Speed(**known, trouble="a GPU would refuse so large a launch.")
     try:
-        found = _add_up(json.loads(text)["estimates"])
+        found = _add_up(json.loads(judged["estimates"])["estimates"])
     except (ValueError, KeyError, TypeError, RecursionError, OverflowError):
-        trouble = "it did not finish there. Perhaps one block is given far too much of the work."
+        trouble = "it did not finish there. Is one block given far too much of the work?"
         return Speed(**known, trouble=trouble)
 
     if doubt := found.pop("doubt"):

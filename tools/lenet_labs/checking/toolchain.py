@@ -145,10 +145,8 @@ class _Job:
     def time(self, timing: Timing, compiling: Future[Path | None]) -> speed.Speed:
         wishes = Wishes(sizes=dict(timing.sizes), timed=True)
         compiled = compiling.result()
-        estimates = (
-            self._judge(self.toolchain.sim, compiled, wishes)["estimates"] if compiled else ""
-        )
-        found = speed.from_estimates(timing, estimates)
+        judged = self._judge(self.toolchain.sim, compiled, wishes) if compiled else {}
+        found = speed.from_judge(timing, judged)
         if not (self.toolchain.cuda and found.estimated_ms):
             return found
         ms = self._judge(self.toolchain.cuda, self.scratch / "cuda.so", wishes)["measured_ms"]
