@@ -13,7 +13,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr const char* kColumns = "{:<5}{:>12}  {:<18}{:>18}{:>11}{:>13}{:>18}{:>10}  {}{}\n";
+constexpr const char* kColumns = "{:<5}{:>12}  {:<18}{:>18}{:>13}{:>13}{:>18}{:>10}  {}{}\n";
 
 const char* nameOf(Operation operation) { return operation == Operation::Add ? "add" : "mult"; }
 std::string nameOf(dim3 block) { return fmt::format("{}x{}", block.x, block.y); }

@@ -45,6 +45,12 @@ __global__ void walkShared(float* data, int stride) {
     data[place()] = sum;
 }
 
+__global__ void scramble(int* places) { places[place()] = place() * 2654435761U % kCount; }
+
+__global__ void gather(const float* in, const int* places, float* out) {
+    out[place()] = in[places[place()]];
+}
+
 __global__ void lookUp(float* data) { data[place()] = table[threadIdx.x % 32]; }
 
 __global__ void total(const float* in, float* sum) { atomicAdd(sum, in[place()]); }
@@ -70,6 +76,12 @@ int main() {
     walkShared<<<kGrid, kBlock>>>(out, 32);          // shared bank-conflicts
     lookUp<<<kGrid, kBlock>>>(out);                  // constant constant
     total<<<kGrid, kBlock>>>(in, out);               // atomics atomics
+
+    int* places;
+    cudaMalloc(&places, kCount * sizeof(int));
+    scramble<<<kGrid, kBlock>>>(places);         // block-starts block-starts
+    gather<<<kGrid, kBlock>>>(in, places, out);  // dram scattered
+    cudaFree(places);
     cudaFree(in);
     cudaFree(out);
 }

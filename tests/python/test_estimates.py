@@ -77,7 +77,9 @@ def test_a_large_launch_is_sampled_and_never_shown_as_checked(estimate, tmp_path
     (axes,) = roofline.draw(report).axes
     assert axes.lines[1].get_ydata()[0] == pytest.approx(launch["flops"] / launch["ms"] / 1e6)
     plots.plot(tmp_path / "report.json", tmp_path / "roofline.svg")
-    assert "twice, line 14" in (tmp_path / "roofline.svg").read_text()
+    drawn = (tmp_path / "roofline.svg").read_text()
+    assert "line 14, twice" in drawn
+    assert "mathdefault" not in drawn
 
 
 def test_an_access_outside_a_buffer_fails_it(estimate):
@@ -91,6 +93,43 @@ def test_with_checked_the_findings_come_first(estimate):
     done, report = estimate("--checked")
     assert "No findings." in done.stderr
     assert len(report["estimates"]) == len(done.stdout.splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    ("ending", "status", "said"),
+    [
+        ("assert(last == 7);", "estimated", "NOT computed"),
+        ("if (last != 7) throw 1;", "estimated", "NOT computed"),
+        (
+            "settle<<<512, 256>>>(data);",
+            "estimated",
+            "Do not trust this estimate. Its time depends",
+        ),
+        ("settle<<<512, 2048>>>(data);", "fail", "p.cu:14: error: settle never runs"),
+        ("for (int n = 3000; n > 0; --n) fill<<<n, 256>>>(data);", "estimated", "3,000 launches"),
+    ],
+)
+def test_what_can_follow_a_sampled_launch(lab, tmp_path, ending, status, said):
+    (tmp_path / "p.cu").write_text(f"""#include <cassert>
+        __global__ void fill(int* data) {{ data[blockIdx.x * 256 + threadIdx.x] = 7; }}
+        __global__ void settle(int* data) {{
+            int steps = 0;
+            for (int x = data[blockIdx.x * 256 + threadIdx.x]; x > 1; ++steps)
+                x = x % 2 ? 3 * x + 1 : x / 2;
+            data[blockIdx.x * 256 + threadIdx.x] = steps;
+        }}
+        int main() try {{
+            int *data, last;
+            cudaMalloc(&data, 4 << 20), cudaMemset(data, 0, 4 << 20);
+            fill<<<4096, 256>>>(data);
+            cudaMemcpy(&last, data + (1 << 20) - 1, 4, cudaMemcpyDeviceToHost);
+            {ending}
+        }} catch (float) {{ return 1; }}""")
+    words = ["run", "p.cu", "--estimate", "--json", "p.json"]
+    done = lab(*words, status=int(status == "fail"), cwd=tmp_path, env={"SIM_FINISH_WORK": 0})
+    report = json.loads((tmp_path / "p.json").read_text())
+    assert (report["status"], report["estimates"][0]["kernel"]) == (status, "fill")
+    assert said in done.stderr
 
 
 def test_an_estimate_does_not_depend_on_the_cores(estimate):

@@ -90,7 +90,8 @@ def test_weights_give_the_answers_that_they_gave(lenet):
 
 def test_a_cached_verdict_opens(tmp_path):
     shutil.copy(STORED / "verdict.json", tmp_path / "key.json")
-    assert vars(Cache(tmp_path, None)["key"]) == files.read_json(STORED / "verdict.json")["verdict"]
+    stored = files.read_json(STORED / "verdict.json")["verdict"]
+    assert vars(Cache(tmp_path, None)["key"]) == stored | {"estimated_ms": None, "speed": []}
 
 
 def fields(document, prefix=""):

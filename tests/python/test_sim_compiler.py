@@ -20,6 +20,7 @@ DOES_NOT_BUILD, UNSUPPORTED = 1, 3
 BUILDS = [
     pytest.param(("default", "checked"), id="checked"),
     pytest.param(("default", "plain"), id="plain", marks=pytest.mark.full),
+    pytest.param(("default", "estimated"), id="estimated", marks=pytest.mark.full),
     pytest.param(("clang++", "checked"), id="clang", marks=pytest.mark.full),
 ]
 

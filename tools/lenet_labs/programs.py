@@ -25,8 +25,9 @@ from lenet_labs.errors import UserError
 def get(lab_name: str, backend: str, variant: str | None = None) -> Path:
     """Builds it if need be. `variant` is checked, profiled or estimated, for the simulator."""
     lab = next(lab for lab in catalogue.all_labs() if lab.is_called(lab_name))
-    variant = variant or lab.simulator_mode
-    name = lab.program if variant == lab.simulator_mode else f"{lab.program}_{variant}"
+    if variant == lab.simulator_mode and not paths.in_workspace():
+        variant = None
+    name = f"{lab.program}_{variant}" if variant else lab.program
     if paths.IS_WHEEL:
         if backend == "cuda":
             raise UserError(
@@ -38,19 +39,20 @@ def get(lab_name: str, backend: str, variant: str | None = None) -> Path:
     if not paths.in_workspace():
         return build.build([name], backend) / "bin" / name
     program = paths.output_dir() / backend / "bin" / name
-    mode = "cuda" if backend == "cuda" else variant
+    mode = "cuda" if backend == "cuda" else variant or lab.simulator_mode
     with files.locked(program.parent.parent / ".lock"):
-        _link(lab, Compiler(kit.folder(backend), mode), program)
+        # A variant's reports cite the files, so its objects do not outlive a move.
+        _link(lab, Compiler(kit.folder(backend), mode), program, paths.HOME if variant else None)
     return program
 
 
-def _link(lab: Lab, compiler: Compiler, program: Path) -> None:
+def _link(lab: Lab, compiler: Compiler, program: Path, where: Path | None) -> None:
     """Objects are named after what they were made from, so a moved workspace keeps them."""
     folder = program.parent.parent / "objects" / program.name
     folder.mkdir(parents=True, exist_ok=True)
     program.parent.mkdir(exist_ok=True)
     wanted = {
-        exercise: folder / f"{_object_name(lab, exercise, compiler)}.o"
+        exercise: folder / f"{_object_name(lab, exercise, compiler, where)}.o"
         for exercise in lab.exercises
         if exercise.path.is_file()
     }
@@ -76,9 +78,8 @@ def _link(lab: Lab, compiler: Compiler, program: Path) -> None:
     linked.touch()
 
 
-def _object_name(lab: Lab, exercise: Exercise, compiler: Compiler) -> str:
+def _object_name(lab: Lab, exercise: Exercise, compiler: Compiler, where: Path | None) -> str:
     answer = answers.on_disk(exercise, exercise.path)
-    where = None if compiler.mode in ("plain", "cuda") else paths.HOME  # reports cite it
     texts = [table.header(lab), *(part.text for part in answer)]
     return f"{exercise.name}-{files.digest(compiler.kit, where, texts)}"
 

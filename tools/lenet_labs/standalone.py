@@ -252,7 +252,7 @@ def _run_estimated(
     estimates = program.with_name("estimates.json")
     settings = {**limits(args), **card, "SIM_ESTIMATES": str(estimates)}
     exit_status = _execute(program, args.program_arguments, settings, silently=silently)
-    if exit_status < 0 or not estimates.exists():
+    if not estimates.exists():
         cause = signal.strsignal(-exit_status) if exit_status < 0 else f"status {exit_status}"
         terminal.note(f"The program was stopped ({cause}). To see where, leave out --estimate.")
         return _report("fail", **said, exit_status=exit_status)
@@ -260,7 +260,7 @@ def _run_estimated(
     found = files.read_json(estimates)
     # A program that tests its own results must fail where they were not computed.
     status = "estimated" if not found["computed"] else "pass" if exit_status == 0 else "fail"
-    if any(estimate["fault"] for estimate in found["estimates"]):
+    if found["refused"] or any(estimate["fault"] for estimate in found["estimates"]):
         status = "fail"
     return _report(status, kind="roofline", **found, **said, exit_status=exit_status)
 

@@ -202,6 +202,11 @@ void Decoder::write(std::string_view operand, Instruction result, Code& code, in
 
 void Decoder::decode(const HostInstruction& instruction, Code& code) {
     if (instruction.isCall()) return decodeCall(instruction.target(), code);
+    if (instruction.isJump() && instruction.goesOn()) {
+        const bool testsItself = instruction.operands.size() > 1;
+        code.push_back(made(Role::branch, kNoSlot,
+                            {testsItself ? slotOf(instruction.operands[0]) : condition_}));
+    }
     if (instruction.isJump() || instruction.operands.empty()) return;
     processor_ == Processor::x86 ? decodeX86(instruction, code) : decodeArm(instruction, code);
 }

@@ -36,7 +36,7 @@ void spareHostFunctions(Tokens& tokens, const Outline& outline) {
     for (const Function& function : outline.functions()) {
         const std::size_t first = function.head.begin;
         if (function.space == Space::host && function.isDefinition() && !function.isMember &&
-            !tokens.isAnyOf(first, {"template", "extern", "["}))
+            !tokens.isAnyOf(first, {"template", "extern", "[", "catch"}))
             tokens.insertBefore(first,
                                 "__attribute__((no_sanitize(\"thread\"), no_sanitize_coverage)) ");
     }

@@ -92,6 +92,15 @@ std::optional<Cause> causeInShape(const MeasuredCard& card, const Prediction& p)
     return std::nullopt;
 }
 
+bool isMostlyScattered(const Tally& all) {
+    double scattered = 0, moved = 0;
+    for (const auto& [buffer, traffic] : all.buffers) {
+        scattered += traffic.scattered;
+        moved += traffic.read + traffic.written;
+    }
+    return scattered > moved / 2;
+}
+
 std::optional<Cause> causeInMemory(const Prediction& p) {
     const Counts& total = p.all.total;
     const bool isGlobal = p.limit == Limit::l1 || p.limit == Limit::l2 || p.limit == Limit::dram ||
@@ -104,7 +113,15 @@ std::optional<Cause> causeInMemory(const Prediction& p) {
     }
     // The user does not choose the addresses with which a tensor core's tiles are loaded.
     const bool isPlain = total[atomicSteps] == 0 && total[tensorCores] == 0;
-    if (isGlobal && isPlain && total[sectorsTouched] > 1.9 * total[sectorsNeeded]) {
+    // Device memory delivers a sector once, if requests soon after each other use all of it.
+    const double waste = p.limit == Limit::dram && !isMostlyScattered(p.all) ? 3.9 : 1.9;
+    if (isGlobal && isPlain && total[sectorsTouched] > waste * total[sectorsNeeded]) {
+        if (isMostlyScattered(p.all)) {
+            return Cause{"scattered",
+                         "The addresses come from data and lie far apart, so each thread fetches "
+                         "32 bytes or more to use a few. Sort the indices, or keep what is used "
+                         "together side by side."};
+        }
         return Cause{
             "uncoalesced",
             fmt::format("The accesses are not coalesced: the threads of a warp use addresses far "
@@ -171,7 +188,9 @@ Estimate explain(const MeasuredCard& card, const Prediction& prediction,
     std::optional<Cause> cause;
     if (prediction.limit != Limit::launch) {
         cause = causeInShape(card, prediction);
-        if (!cause) cause = causeInMemory(prediction);
+        const std::optional<Cause> inMemory = causeInMemory(prediction);
+        if (cause && inMemory && cause->id == "few-blocks") cause->advice += " " + inMemory->advice;
+        if (!cause) cause = inMemory;
         if (!cause) cause = causeInWarps(prediction);
     }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <csignal>
+
 #include "estimates/advice.hpp"
 #include "runtime/context.hpp"
 #include "runtime/timeline.hpp"
@@ -14,6 +16,8 @@ constexpr std::size_t kEstimatesLogged = 10'000;
 // Of one kernel in one shape, from one line. Past the first, only numbers tell launches apart.
 constexpr int kMeasurementsByPointers = 8;
 constexpr int kMostMeasurements = 128;
+// From one line, in any shape. After so many, a launch is a routine step of a long loop.
+constexpr int kThoroughMeasurements = 32;
 constexpr double kRepeatsAffordable = 3;
 constexpr double kAsLong = 1.05;
 constexpr std::size_t kNumbersKept = 25;
@@ -43,32 +47,48 @@ double toMs(std::size_t bytes, double gbps) { return static_cast<double>(bytes) 
 
 // Once some results are missing, a repeated launch is not worth running. A new one still is, as it
 // may set up data that the time of a later one depends on.
-double Estimator::affordableWork(bool isRepeat) const {
+double Estimator::affordableWork(bool isRoutine) const {
     if (effort != Effort::asAffordable) return effort == Effort::everything ? INFINITY : 0;
     const double each = the<Settings>().affordableWork;
-    if (!isRepeat) return each;
+    if (!isRoutine) return each;
     return isAllComputed ? kRepeatsAffordable * each - workOnRepeats_ : 0;
 }
 
-Estimator::Known Estimator::measure(Grid& grid, bool& isIntact) {
+Estimator::Known Estimator::measure(Grid& grid, bool isRoutine, bool& isIntact) {
     BlockMeter meter(card, grid);
     grid.launch.runThread = grid.launch.kernel.countThread;
-    const Sample sample = takeSample(grid, meter, affordableWork(false));
+    const Sample sample =
+        takeSample(grid, meter, {affordableWork(isRoutine), isRoutine, !uncomputed_.empty()});
     grid.launch.runThread = grid.launch.kernel.runThread;
     isIntact = sample.isIntact;
 
-    Estimate estimate = explain(card, predict(card, sample, meter), meter.lines);
+    const Prediction prediction = predict(card, sample, meter);
+    Estimate estimate = explain(card, prediction, meter.lines);
     estimate.blocksMeasured = sample.blocksMeasured;
     if (const cuda_sim::Instruction* stray = meter.around.stray) {
         estimate.hasFault = true;
         estimate.doubt = fmt::format("Line {} goes outside {}.", stray->line,
                                      describe(*meter.around.strayBuffer));
-    } else if (meter.around.followsData && !isAllComputed) {
-        estimate.doubt =
-            "Its time depends on its data, which may be wrong if an earlier launch that was only "
-            "sampled should have written them.";
     }
-    return {estimate, sample.work()};
+    Known known{estimate, sample.work(), meter.around.followsData};
+    for (const auto& [buffer, traffic] : prediction.all.buffers) {
+        if (traffic.read > 0) known.read.push_back(buffer);
+        if (traffic.written > 0) known.written.push_back(buffer);
+    }
+    return known;
+}
+
+// What is worked out from results that were not computed is not computed either.
+void Estimator::followMissingData(const Known& known, Estimate& estimate) {
+    const bool readsMissing = std::ranges::any_of(
+        known.read, [&](const Buffer* buffer) { return uncomputed_.contains(buffer); });
+    if (readsMissing && known.followsData && !estimate.hasFault) {
+        estimate.doubt =
+            "Its time depends on its data, and the launch that should have written them was only "
+            "sampled.";
+    }
+    if (readsMissing) estimate.isComputed = false;
+    if (!estimate.isComputed) uncomputed_.insert(known.written.begin(), known.written.end());
 }
 
 void Estimator::run(Grid& grid) {
@@ -87,16 +107,20 @@ void Estimator::run(Grid& grid) {
     const auto found = memory.byArguments.find(arguments);
     const bool isRepeat = found != memory.byArguments.end() || memory.measured >= kMostMeasurements;
     bool isIntact = true;
+    const bool isRoutine =
+        isRepeat || ++measurements_[{kernel, given.line}] > kThoroughMeasurements;
     if (!isRepeat) {
         ++memory.measured;
-        memory.latest = memory.byArguments[arguments] = measure(grid, isIntact);
+        memory.latest = memory.byArguments[arguments] = measure(grid, isRoutine, isIntact);
     }
-    auto [estimate, work] = found != memory.byArguments.end() ? found->second : memory.latest;
+    const Known& known = found != memory.byArguments.end() ? found->second : memory.latest;
+    Estimate estimate = known.estimate;
 
     const bool isDone = grid.started() == grid.size();
-    estimate.isComputed = isIntact && (isDone || work <= affordableWork(isRepeat));
+    estimate.isComputed = isIntact && (isDone || known.work <= affordableWork(isRoutine));
     if (estimate.isComputed && !isDone) grid.runUnchecked();
-    if (estimate.isComputed && isRepeat) workOnRepeats_ += work;
+    if (estimate.isComputed && isRoutine) workOnRepeats_ += known.work;
+    if (effort == Effort::asAffordable) followMissingData(known, estimate);
     if (!estimate.isComputed && std::exchange(isAllComputed, false) &&
         effort == Effort::asAffordable && !the<Settings>().quiet) {
         std::fflush(stdout);
@@ -137,6 +161,10 @@ void Estimator::record(const Estimate& estimate, const void* kernel) {
 
 // The driver takes pageable memory through a buffer of its own, and the host waits while it does.
 void Estimator::copy(const Buffer* to, const Buffer* from, std::size_t bytes) {
+    if (uncomputed_.contains(from) && to != nullptr)
+        uncomputed_.insert(to);
+    else if (to != nullptr && bytes == to->bytes)
+        uncomputed_.erase(to);
     if (isOnCard(to) && isOnCard(from)) return fill(2 * bytes);
     if (!isOnCard(to) && !isOnCard(from)) return;
     const bool isUpload = isOnCard(to);
@@ -152,6 +180,10 @@ void Estimator::copy(const Buffer* to, const Buffer* from, std::size_t bytes) {
     if (!isPinned) timeline.holdHost();
     copyMs += ms;
     if (isUpload) ++copiesToDevice_;
+}
+
+void Estimator::refuseLaunch(const std::string& file, int line, const std::string& why) {
+    refused.try_emplace({absolutePath(file), line}, why);
 }
 
 void Estimator::fill(std::size_t bytes) {
@@ -190,4 +222,6 @@ double estimatedClockMs() {
 extern "C" void cudaSimStartEstimates() {
     const sim::SimulatorScope scope;
     sim::workTimer = &sim::the<sim::Estimator>();
+    // A program that tests its results with assert or an exception ends so, if they are missing.
+    std::signal(SIGABRT, [](int /*number*/) { sim::writeEstimatesAtExit(); });
 }

@@ -56,7 +56,11 @@ void writeEstimates(const std::string& path, const Estimator& estimator) {
         {"computed", estimator.isAllComputed},
         {"copies_ms", estimator.copyMs},
         {"not_estimated", estimator.libraryCalls},
+        {"refused", Json::array()},
         {"estimates", Json::array()}};
+    for (const auto& [where, why] : estimator.refused)
+        document["refused"].push_back(
+            {{"file", where.first}, {"line", where.second}, {"message", why}});
     for (const LaunchSite& site : estimator.sites) document["estimates"].push_back(toJson(site));
 
     std::ofstream file(path, std::ios::binary);

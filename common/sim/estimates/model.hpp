@@ -35,7 +35,7 @@ struct Prediction {
     Occupancy fit;
     double workingBlocks = 0;
     double occupancy = 0;
-    double leastBytes = 0;  // bytes
+    double leastBytes = 0;
 };
 
 Prediction predict(const MeasuredCard& card, const Sample& sample, const BlockMeter& meter);

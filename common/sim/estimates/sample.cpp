@@ -7,22 +7,24 @@
 namespace sim {
 namespace {
 
-constexpr double kEnoughBlocks = 400;     // that do something
+constexpr double kEnoughBlocks = 400;  // that do something
+constexpr double kFewBlocks = 8;
 constexpr double kEnoughLongBlocks = 48;  // measured or not
 constexpr double kWorkOfProbing = 6e6;
 constexpr double kShortThreadsWork = 80;
-constexpr double kEndlessWork = 4e10;
+constexpr double kEndlessWork = 2e10;
+constexpr double kEndlessWorkWithoutData = 1e9;
 
 class Sampler {
 public:
-    Sampler(Grid& grid, BlockMeter& meter, double affordable)
-        : grid_(grid), meter_(meter), affordable_(affordable) {}
+    Sampler(Grid& grid, BlockMeter& meter, const SampleTerms& terms)
+        : grid_(grid), meter_(meter), terms_(terms) {}
 
     Sample take() {
         grid_.scatter();
-        while (hasMore() && working_ < kEnoughBlocks && wantsToMeasure()) measure();
+        while (hasMore() && working_ < enoughBlocks_ && wantsToMeasure()) measure();
         const double limit = spent_ + kWorkOfProbing;
-        while (hasMore() && !isAffordable(meanWork()) && working_ < kEnoughBlocks &&
+        while (hasMore() && !isAffordable(meanWork()) && working_ < enoughBlocks_ &&
                long_.seen < kEnoughLongBlocks && spent_ < limit) {
             probe();
         }
@@ -41,7 +43,7 @@ private:
     double meanWork() const { return spent_ / static_cast<double>(grid_.started()); }
     bool isAffordable(double workOfBlock) const {
         return grid_.launch.isCooperative ||
-               (sample_.isIntact && workOfBlock * size() <= affordable_);
+               (sample_.isIntact && workOfBlock * size() <= terms_.affordable);
     }
     bool isLong() const { return meter_.tally.work > kShortThreadsWork * threads_ + 1000; }
     bool wantsToMeasure() const { return spent_ < budget_ * (long_.others.blocks == 0 ? 4 : 1); }
@@ -107,19 +109,23 @@ private:
     }
 
     [[noreturn]] void giveUp() const {
-        refuse(
-            fmt::format("one block of {} runs too long to be estimated. Is there an endless loop?",
-                        grid_.launch.kernel.name));
+        refuse(fmt::format("one block of {} runs too long to be estimated. {}",
+                           grid_.launch.kernel.name,
+                           terms_.lacksData ? "Does it loop on data that a sampled launch should "
+                                              "have written? Then fill them on the host."
+                                            : "Is there an endless loop?"));
     }
 
     Grid& grid_;
     BlockMeter& meter_;
-    const double affordable_;
+    const SampleTerms terms_;
+    const double enoughBlocks_ = terms_.isBrief ? kFewBlocks : kEnoughBlocks;
     const double threads_ = meter_.occupancy().threads;
     const double budget_ = the<Settings>().sampleWork;
     const double endless_ = the<Settings>().workLimit != 0
                                 ? static_cast<double>(the<Settings>().workLimit)
-                                : kEndlessWork;
+                            : terms_.lacksData ? kEndlessWorkWithoutData
+                                               : kEndlessWork;
 
     Sample sample_;
     Group long_, short_;
@@ -129,8 +135,8 @@ private:
 
 }  // namespace
 
-Sample takeSample(Grid& grid, BlockMeter& meter, double affordable) {
-    return Sampler(grid, meter, affordable).take();
+Sample takeSample(Grid& grid, BlockMeter& meter, const SampleTerms& terms) {
+    return Sampler(grid, meter, terms).take();
 }
 
 }  // namespace sim

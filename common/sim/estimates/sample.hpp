@@ -19,7 +19,12 @@ struct Sample {
     double work() const { return longBlocks.work + shortBlocks.work; }
 };
 
-// No block is abandoned if the whole launch seems to take no more work than `affordable`.
-Sample takeSample(Grid& grid, BlockMeter& meter, double affordable);
+struct SampleTerms {
+    double affordable;  // no block is abandoned if the launch seems to take no more work than this
+    bool isBrief;       // a few blocks will do
+    bool lacksData;     // an earlier launch was not computed
+};
+
+Sample takeSample(Grid& grid, BlockMeter& meter, const SampleTerms& terms);
 
 }  // namespace sim

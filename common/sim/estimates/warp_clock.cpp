@@ -94,6 +94,7 @@ void WarpClock::run(const WarpStep& step, std::span<const std::size_t> lines, st
             case Role::multiply:
             case Role::compute: result = calculate(instruction, operands); break;
             case Role::loopTest: testLoop(instruction, operands); break;
+            case Role::branch: around_.followsData |= operands.origin == Origin::data; break;
             case Role::load:
             case Role::store:
             case Role::atomic: result = access(instruction, operands, step); break;

@@ -21,7 +21,7 @@ struct WarpSurroundings {
 
     const cuda_sim::Instruction* stray = nullptr;  // the first access outside a buffer
     const Buffer* strayBuffer = nullptr;
-    bool followsData = false;  // an address or the length of a loop depends on what was loaded
+    bool followsData = false;  // an address, a branch or a loop depends on what was loaded
 };
 
 class WarpClock {

@@ -111,9 +111,11 @@ bool refuseIfDue(const Launch& launch) {
     for (const PointerArgument& argument : launch.pointers) {
         if (Buffer* buffer = arena.find(argument.pointer)) buffer->failedLaunchLine = record.line;
     }
+    const std::string message = fmt::format("{} never runs: {}", record.kernel, refusal->message);
+    if (workTimer != nullptr) workTimer->refuseLaunch(record.file, record.line, message);
     report({.kind = Kind::badLaunch,
             .reason = refusal->reason,
-            .message = fmt::format("{} never runs: {}", record.kernel, refusal->message),
+            .message = message,
             .finerAdvice = refusal->finerAdvice,
             .where = {record.file, record.line},
             .kernel = record.kernel});

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <sim/atomics.hpp>
 #include <span>
+#include <string>
 
 namespace sim {
 
@@ -72,6 +73,7 @@ public:
     // A side that is null is the host's pageable memory.
     virtual void copy(const Buffer* to, const Buffer* from, std::size_t bytes) = 0;
     virtual void fill(std::size_t bytes) = 0;
+    virtual void refuseLaunch(const std::string& file, int line, const std::string& why) = 0;
     virtual void callLibrary(const char* name) = 0;
 };
 

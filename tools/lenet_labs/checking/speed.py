@@ -108,7 +108,7 @@ def _add_up(launches: list[dict[str, Any]]) -> dict[str, Any]:
     return {
         "estimated_ms": ms,
         "flops": sum(float(each["flops"]) * int(each["launches"]) for each in launches),
-        **{what: str(longest[what])[:500] for what in ("limit", "cause", "advice")},
+        **{what: str(longest[what])[:800] for what in ("limit", "cause", "advice")},
         "file": str(place["file"]),
         "line": int(place["line"]),
         "doubt": next((str(each["doubt"])[:500] for each in launches if each["fault"]), ""),

@@ -112,7 +112,7 @@ def run(args: argparse.Namespace) -> int:
     backend = "sim" if paths.IS_WHEEL and args.backend == "auto" else backends.resolve(args.backend)
     suites = [suite for suite in SUITES if suite in (args.only or SUITES)]
     if backend == "sim" and "cpu" not in suites:
-        raise UserError("that needs a GPU: the simulator's times say nothing of a GPU's")
+        raise UserError("that needs a GPU: a benchmark measures, and the simulator only estimates")
     if args.python and not shutil.which(args.python):
         raise UserError(f"{args.python}: there is no such program")
     paths.output_dir().mkdir(parents=True, exist_ok=True)

@@ -20,12 +20,17 @@ def duration(ms: float) -> str:
 
 def render(document: Record) -> str:
     card, estimates = document["card"], document["estimates"]
+    refused = [_wrap(f"{_place(each)}: error: {each['message']}") for each in document["refused"]]
     if not estimates:
-        return "No kernel was launched, so there is nothing to estimate."
+        return _join([*refused, ["No kernel ran, so there is nothing to estimate."]])
     costliest = sorted(estimates, key=lambda each: -each["total_ms"])[:MOST_LAUNCHES]
     paragraphs = [[f"Estimates for the {card['name']}, as two events would time each launch:"]]
     paragraphs += [_launch(each, card) for each in estimates if each in costliest]
     paragraphs.append([line for sentence in _summary(document) for line in _wrap(sentence)])
+    return _join(paragraphs + refused)
+
+
+def _join(paragraphs: list[list[str]]) -> str:
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
 
@@ -65,7 +70,8 @@ def _costly_line(costly: Record) -> str:
     source = files.read_text(path).split("\n") if path.is_file() else []
     text = "".join(source[costly["line"] - 1 : costly["line"]]).strip()
     where = f"{path.name}:{costly['line']}"
-    return terminal.printable(f"    {costly['share']:4.0%} of that: {where} | {text}")[:WIDTH]
+    line = terminal.printable(f"    {costly['share']:4.0%} of that: {where} | {text}")
+    return line if len(line) <= WIDTH else line[: WIDTH - 3] + "..."
 
 
 def _use_of_the_card(estimate: Record, card: Record) -> str:

@@ -116,5 +116,7 @@ class Grader:
         if source:
             key = self._key(exercise, source)
             found = self._unchecked.get(key) or self._cache[key]
-        points = self._scheme.mark(exercise, found)
+        points = self._scheme.mark(
+            exercise, found.status, found.right_at_own_size, found.estimated_ms
+        )
         return Mark(exercise, source, found, points, self._scheme.points[exercise.name])

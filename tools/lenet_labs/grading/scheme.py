@@ -9,7 +9,6 @@ from lenet_labs import catalogue
 from lenet_labs.catalogue import Exercise
 from lenet_labs.checking.speed import share_met
 from lenet_labs.errors import UserError
-from lenet_labs.grading.feedback import Feedback
 
 DEFAULT_SEED = 2718  # not the one that students check with
 DEFAULT_PARTIAL = 0.5
@@ -31,11 +30,13 @@ class Scheme:
     def total(self) -> float:
         return round(sum(self.points.values()), 2)
 
-    def mark(self, exercise: Exercise, found: Feedback) -> float:
+    def mark(
+        self, exercise: Exercise, status: str, right_at_own_size: bool, ms: float | None
+    ) -> float:
         targets = exercise.timing.targets_ms if exercise.timing else ()
-        share = 1 if found.status == "pass" else self.partial if found.right_at_own_size else 0
-        if found.status == "pass":
-            share -= self.speed * (1 - share_met(targets, found.estimated_ms))
+        share = 1 if status == "pass" else self.partial if right_at_own_size else 0
+        if status == "pass":
+            share -= self.speed * (1 - share_met(targets, ms))
         return round(share * self.points[exercise.name], 2)
 
     def as_options(self) -> list[str]:

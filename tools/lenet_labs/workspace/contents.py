@@ -42,6 +42,8 @@ SHOWN = (
     *(f"docs/{name}.md" for name in MANUAL),
     "examples/hello.cu",
     "examples/missing_guard.cu",
+    "examples/transpose.cu",
+    "docs/data/estimates.png",
     "handouts/00_setup.md",
     "notebooks/run_on_gpu.ipynb",
     "notebooks/train_keras.ipynb",

@@ -30,7 +30,7 @@ struct Estimate {
     std::string limit;  // "dram"
     std::string limitInWords;                            // "the bandwidth of device memory"
     std::string cause;                                   // "uncoalesced"
-    std::string advice;                                  // one sentence or two
+    std::string advice;                                  // a few sentences
     std::vector<std::pair<std::string, double>> limits;  // the time that each would take alone
     std::vector<CostlyLine> lines;                       // the costliest first
 
@@ -41,8 +41,9 @@ struct Estimate {
     double bytes = 0;  // that it reads and writes in device memory, each counted once each way
 
     std::uint64_t blocksMeasured = 0;
-    bool isComputed = true;  // if not, only a sample of its blocks ran
-    std::string doubt;       // a sentence, if the estimate cannot be trusted
+    bool isComputed =
+        true;           // if not, only a sample of its blocks ran, or of those that made its input
+    std::string doubt;  // a sentence, if the estimate cannot be trusted
     bool hasFault = false;
 };
 

@@ -31,6 +31,7 @@ enum class Role : std::uint16_t {
     multiply,
     compute,
     loopTest,
+    branch,  // any other decision, which costs only its comparison
     // The stretch's own access, at an address from its operand.
     load,
     store,
