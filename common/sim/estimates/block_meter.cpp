@@ -84,8 +84,7 @@ void BlockMeter::setCompany() {
     const Occupancy fit = occupancy();
     const auto blocks = static_cast<double>(grid_.size());
     const double each = std::min(fit.blocks, std::ceil(blocks / card_.multiprocessors));
-    memory.setCompany(each, fit,
-                      std::min(blocks, card_.multiprocessors));
+    memory.setCompany(each, fit, std::min(blocks, card_.multiprocessors));
 }
 
 const BlockMeter::Known& BlockMeter::meet(const cuda_sim::Stretch& stretch) {

@@ -14,10 +14,7 @@ using Launcher = cudaError_t(const void* kernel, dim3 grid, dim3 block, void** a
 cudaError_t timed(Launcher launch, const void* kernel, dim3 grid, dim3 block, void** arguments,
                   size_t sharedBytes, cudaStream_t stream) {
     static std::FILE* const log = std::fopen(std::getenv("LENET_LAUNCH_TIMES"), "w");
-    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    cudaStreamIsCapturing(stream, &capture);
-    if (log == nullptr || capture != cudaStreamCaptureStatusNone)
-        return launch(kernel, grid, block, arguments, sharedBytes, stream);
+    if (log == nullptr) return launch(kernel, grid, block, arguments, sharedBytes, stream);
 
     cudaEvent_t start, stop;
     cudaEventCreate(&start);

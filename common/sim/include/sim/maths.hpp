@@ -33,11 +33,13 @@ using Extreme =
 
 template <typename Left, typename Right, typename Result = cuda_sim::Extreme<Left, Right>>
 constexpr Result min(Left left, Right right) {
+    // NOLINTNEXTLINE(misc-redundant-expression): only a NaN differs from itself
     return Result(right) < Result(left) || left != left ? Result(right) : Result(left);
 }
 
 template <typename Left, typename Right, typename Result = cuda_sim::Extreme<Left, Right>>
 constexpr Result max(Left left, Right right) {
+    // NOLINTNEXTLINE(misc-redundant-expression): only a NaN differs from itself
     return Result(right) > Result(left) || left != left ? Result(right) : Result(left);
 }
 
