@@ -178,14 +178,14 @@ Trace Runner::trace(Trial trial, const std::vector<BlockName>& blocks) const {
     return parseTrace(readStart(file), readStart(file + sim::kEventsSuffix, kMaxEventBytes));
 }
 
-Timing Runner::time(Trial trial) const {
+Timing Runner::time(Trial trial, double workLimit) const {
     const RunFolder folder(scratch);
     const std::string file = folder / "estimates.json";
     runTrials(*this, folder, {&trial, 1}, Manner::Timed,
               {{"SIM_ESTIMATES", file},
                {"SIM_CARD", "h100"},
                {"SIM_SAMPLE_WORK", "1500000"},
-               {"SIM_WORK_LIMIT", "40000000"},
+               {"SIM_WORK_LIMIT", fmt::format("{:.0f}", workLimit)},
                {"SIM_DEVICE_MEMORY_MB", "1024"}});
     const bool isRefused = std::ranges::any_of(trial.launches, &Launch::tooLarge);
     if (!trial.returned() || isRefused) return {"", std::nullopt, isRefused};

@@ -39,7 +39,7 @@ struct Runner {
     Trace trace(Trial trial, const std::vector<BlockName>& blocks) const;
 
     // How long its launches take, on arrays of any content. The simulator runs only a sample.
-    Timing time(Trial trial) const;
+    Timing time(Trial trial, double workLimit) const;
 
     // Writes STEM.in, so that the runner can be started on this trial without the judge.
     void writeRequest(const Trial& trial, const std::string& stem) const;

@@ -161,7 +161,7 @@ Wishes parseWishes(const std::string& json) {
     return {{wishes.at("sizes"), wishes.at("inputs")},
             wishes.at("all_printed"),
             wishes.at("keep_at"),
-            wishes.at("timed")};
+            wishes.at("timed_work")};
 }
 
 std::optional<std::vector<Finding>> parseFindings(const std::string& json) {

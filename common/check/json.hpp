@@ -20,7 +20,9 @@ struct Wishes {
     // If set, the case on show is kept there for the runner, and its results say what each cell
     // needs.
     std::string keepAt;
-    bool timed = false;  // in place of a verdict, give the time that the chosen sizes take
+    // If above 0, the judge gives no verdict but the time that the chosen sizes take. It gives up
+    // on a block that has more work than this.
+    double timedWork = 0;
 };
 
 Wishes parseWishes(const std::string& json);

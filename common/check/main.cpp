@@ -26,8 +26,9 @@ int main(int argc, char** argv) {
                                    .onGpu = words[2] == "cuda",
                                    .cores = std::stoi(words[3])};
         const check::Definition& exercise = findExercise(words[0]).definition;
-        if (wishes.timed) {
-            fmt::print("{}\n", toJson(runner.time(planTrial(exercise, wishes.chosen))));
+        if (wishes.timedWork > 0) {
+            fmt::print("{}\n",
+                       toJson(runner.time(planTrial(exercise, wishes.chosen), wishes.timedWork)));
             return 0;
         }
         const check::Verdict verdict = wishes.chosen.isEmpty()

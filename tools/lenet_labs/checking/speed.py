@@ -65,6 +65,11 @@ class Speed:
         return [f"Points for speed are earned at: {', '.join(met)}."] if met else []
 
 
+def work_limit(timing: Timing) -> float:
+    """Of one block. A check stays quick, unless points depend on the estimate."""
+    return 100e6 if timing.targets_ms else 15e6
+
+
 def share_met(targets_ms: tuple[float, ...], ms: float | None) -> float:
     met = [ms is not None and ms <= target for target in targets_ms]
     return sum(met) / len(met) if met else 1

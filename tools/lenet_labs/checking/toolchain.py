@@ -143,7 +143,7 @@ class _Job:
         return None if failed else compiled
 
     def time(self, timing: Timing, compiling: Future[Path | None]) -> speed.Speed:
-        wishes = Wishes(sizes=dict(timing.sizes), timed=True)
+        wishes = Wishes(sizes=dict(timing.sizes), timed_work=speed.work_limit(timing))
         compiled = compiling.result()
         judged = self._judge(self.toolchain.sim, compiled, wishes) if compiled else {}
         found = speed.from_judge(timing, judged)

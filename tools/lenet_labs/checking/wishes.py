@@ -19,7 +19,7 @@ class Wishes:
     inputs: dict[str, list[float]] = field(default_factory=dict)
     all_printed: bool = False
     keep_at: str = ""  # the case on show is written there, for the runner, with .in after it
-    timed: bool = False  # the judge gives no verdict, and says how long the sizes take
+    timed_work: float = 0  # above 0, the judge says how long the sizes take, and gives no verdict
 
     @property
     def choose_a_case(self) -> bool:

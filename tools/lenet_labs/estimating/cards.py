@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from lenet_labs import files, gpu, paths
+from lenet_labs import files, gpu, paths, terminal
 from lenet_labs.errors import UserError
 
 FORMAT = 1
@@ -60,7 +60,7 @@ def read(path: Path) -> dict[str, Any]:
 
 def validated(card: dict[str, Any], source: str) -> dict[str, Any]:
     name, constants = card.get("name"), card.get("constants")
-    if not (isinstance(name, str) and name.isprintable() and isinstance(constants, dict)):
+    if not (isinstance(name, str) and isinstance(constants, dict)):
         raise UserError(f'{source}: not a card, which has a "name" and its "constants"')
     known = {}
     for key in files.read_json(SHIPPED / f"{USUAL}.json")["constants"]:
@@ -68,4 +68,8 @@ def validated(card: dict[str, Any], source: str) -> dict[str, Any]:
         least = 1 if key.startswith("multiprocessor") else 1e-6
         if type(value) not in (int, float) or not least <= value <= 1e12:
             raise UserError(f"{source}: the constant `{key}` must be a number from {least} up")
-    return {"format": FORMAT, "name": name[:100], "constants": known}
+    return {
+        "format": FORMAT,
+        "name": terminal.printable(" ".join(name.split())[:100]),
+        "constants": known,
+    }
