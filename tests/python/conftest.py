@@ -2,6 +2,7 @@
 
 import functools
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -20,6 +21,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     os.environ["LENET_BACKEND"] = config.getoption("--backend")
+    # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(config, items):
