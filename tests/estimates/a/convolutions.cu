@@ -1,22 +1,7 @@
 // Convolutions: a 9x9 image filter, a long FIR filter, and a 7-point stencil in three dimensions.
 #include <vector>
 
-#include "../timed.cuh"
-
-// A device array whose elements are made from 24-bit pseudo-random numbers.
-template <typename T, typename Make>
-T* deviceArray(size_t count, Make make) {
-    static unsigned state = 12345;
-    std::vector<T> host(count);
-    for (T& value : host) {
-        state = state * 1664525u + 1013904223u;
-        value = make(state >> 8);
-    }
-    T* device = nullptr;
-    check(cudaMalloc(&device, count * sizeof(T)));
-    check(cudaMemcpy(device, host.data(), count * sizeof(T), cudaMemcpyHostToDevice));
-    return device;
-}
+#include "inputs.cuh"
 
 constexpr int kRadius = 4, kSide = 2 * kRadius + 1, kTile = 16, kTaps = 255;
 __constant__ float constantWeights[256];

@@ -1,22 +1,5 @@
 // Element-by-element kernels: a scaled vector sum, a row bias with ReLU, and RGB to gray.
-#include <vector>
-
-#include "../timed.cuh"
-
-// A device array whose elements are made from 24-bit pseudo-random numbers.
-template <typename T, typename Make>
-T* deviceArray(size_t count, Make make) {
-    static unsigned state = 12345;
-    std::vector<T> host(count);
-    for (T& value : host) {
-        state = state * 1664525u + 1013904223u;
-        value = make(state >> 8);
-    }
-    T* device = nullptr;
-    check(cudaMalloc(&device, count * sizeof(T)));
-    check(cudaMemcpy(device, host.data(), count * sizeof(T), cudaMemcpyHostToDevice));
-    return device;
-}
+#include "inputs.cuh"
 
 __global__ void axpyPlain(const float* x, const float* y, float* out, float a, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,22 +1,5 @@
 // Histograms of bytes, of skewed grades and of wide keys; counts add up from launch to launch.
-#include <vector>
-
-#include "../timed.cuh"
-
-// A device array whose elements are made from 24-bit pseudo-random numbers.
-template <typename T, typename Make>
-T* deviceArray(size_t count, Make make) {
-    static unsigned state = 12345;
-    std::vector<T> host(count);
-    for (T& value : host) {
-        state = state * 1664525u + 1013904223u;
-        value = make(state >> 8);
-    }
-    T* device = nullptr;
-    check(cudaMalloc(&device, count * sizeof(T)));
-    check(cudaMemcpy(device, host.data(), count * sizeof(T), cudaMemcpyHostToDevice));
-    return device;
-}
+#include "inputs.cuh"
 
 template <typename Key>
 __global__ void countGlobal(const Key* keys, unsigned* counts, int n) {

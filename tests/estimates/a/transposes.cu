@@ -1,22 +1,5 @@
 // Data movement: a matrix transpose, records split into fields, and a gather of table rows.
-#include <vector>
-
-#include "../timed.cuh"
-
-// A device array whose elements are made from 24-bit pseudo-random numbers.
-template <typename T, typename Make>
-T* deviceArray(size_t count, Make make) {
-    static unsigned state = 12345;
-    std::vector<T> host(count);
-    for (T& value : host) {
-        state = state * 1664525u + 1013904223u;
-        value = make(state >> 8);
-    }
-    T* device = nullptr;
-    check(cudaMalloc(&device, count * sizeof(T)));
-    check(cudaMemcpy(device, host.data(), count * sizeof(T), cudaMemcpyHostToDevice));
-    return device;
-}
+#include "inputs.cuh"
 
 // Both sides of the matrix are multiples of 32.
 __global__ void transposeNaive(const float* in, float* out, int rows, int cols) {

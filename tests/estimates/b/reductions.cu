@@ -1,34 +1,5 @@
 // Reductions: the maximum of integers, a softmax over rows, and the norms of columns.
-#include <vector>
-
-#include "../timed.cuh"
-
-static unsigned nextRandom() {
-    static unsigned state = 2463534242u;
-    state ^= state << 13;
-    state ^= state >> 17;
-    state ^= state << 5;
-    return state;
-}
-
-template <typename T>
-T* allocate(size_t count) {
-    T* device;
-    check(cudaMalloc(&device, count * sizeof(T)));
-    return device;
-}
-
-template <typename T, typename Generate>
-T* filled(size_t count, Generate generate) {
-    std::vector<T> host(count);
-    for (size_t i = 0; i < count; ++i) host[i] = generate(i);
-    T* device = allocate<T>(count);
-    check(cudaMemcpy(device, host.data(), count * sizeof(T), cudaMemcpyHostToDevice));
-    return device;
-}
-
-static float randomUnit(size_t) { return (nextRandom() >> 8) / 16777216.0f; }
-static int ceilDiv(int a, int b) { return (a + b - 1) / b; }
+#include "inputs.cuh"
 
 __global__ void maxInterleaved(const int* in, int* result, int count) {
     __shared__ int partial[512];
