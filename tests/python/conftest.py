@@ -2,6 +2,7 @@
 
 import functools
 import os
+import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 
 from lenet_labs import bubblewrap, build, catalogue, checking, cores, paths
 from lenet_labs.checking.wishes import Wishes
+from lenet_labs.debugging import launcher
 
 os.environ["LENET_OFFLINE"] = "1"
 
@@ -107,6 +109,28 @@ def check(backend, tmp_path_factory):
     return check_source
 
 
+@pytest.fixture
+def save(tmp_path):
+    """save(text, name) writes a file, and returns its path. A bare name goes in `tmp_path`."""
+
+    def save_as(text, name="program.cu"):
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    return save_as
+
+
+@pytest.fixture
+def view(lab, tmp_path):
+    """view("conv2d") writes a page, and returns its path."""
+
+    def write(*arguments, stdin="", page=tmp_path / "page.html"):
+        lab("view", "--no-open", "-o", page, *arguments, input=stdin)
+        return page
+
+    return write
+
+
 @pytest.fixture(scope="session", autouse=True)
 def cache(tmp_path_factory):
     """The tests' own, in place of the user's."""
@@ -132,4 +156,10 @@ def fixtures_dir():
 @pytest.fixture(scope="session")
 def sandbox():
     if obstacle := bubblewrap.obstacle():
+        pytest.skip(obstacle)
+
+
+@pytest.fixture(scope="session")
+def gdb():
+    if obstacle := launcher.obstacle() if shutil.which("gdb") else "gdb is not installed":
         pytest.skip(obstacle)

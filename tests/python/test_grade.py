@@ -15,6 +15,7 @@ from classroom import ADD_CPU, TROUBLE, grades, solutions, write_files
 from lenet_labs import catalogue, paths
 from lenet_labs.grading import spreadsheet
 from lenet_labs.workspace import contents
+from solutions import edited
 
 ADD = catalogue.find_exercise("matrix_add")
 CONV = catalogue.find_exercise("conv2d")
@@ -23,9 +24,7 @@ REPORT = "# Answers\n\n<script>alert(1)</script> [a](javascript:alert(1)) ![plot
 
 
 def changed(exercise, old, new):
-    text = exercise.path.read_text()
-    assert old in text
-    return {exercise.relative_path.as_posix(): text.replace(old, new)}
+    return {exercise.relative_path.as_posix(): edited(exercise.name, (old, new))}
 
 
 def square_only():

@@ -9,29 +9,22 @@ import classroom
 from lenet_labs import catalogue, checking, cores, paths
 from lenet_labs.checking import report, speed
 from lenet_labs.workspace import writing
+from solutions import edited
 
 TIMED = [exercise for exercise in catalogue.exercises() if exercise.timing]
 PRODUCT = catalogue.find_exercise("matrix_mult")
 TILED = catalogue.find_exercise("matrix_mult_tiled")
 
 
-def changed(exercise, *replacements):
-    text = exercise.path.read_text()
-    for old, new in replacements:
-        assert old in text
-        text = text.replace(old, new)
-    return text
-
-
-UNCOALESCED = changed(
-    PRODUCT,
+UNCOALESCED = edited(
+    PRODUCT.name,
     ("col = blockIdx.x", "row = blockIdx.x"),
     ("row = blockIdx.y", "col = blockIdx.y"),
     ("grid((p +", "grid((n +"),
     (", (n + block.y", ", (p + block.y"),
 )
 GRID = "grid((p + block.x - 1) / block.x, (n + block.y - 1) / block.y)"
-CONFLICTED = changed(TILED, ("tile2[y][x] =", "tile2[x][y] ="), ("tile2[i][x]", "tile2[x][i]"))
+CONFLICTED = edited(TILED.name, ("tile2[y][x] =", "tile2[x][y] ="), ("tile2[i][x]", "tile2[x][i]"))
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +55,12 @@ def test_the_figures_in_lab_toml_are_the_solutions(timed, exercise, backend):
     ("exercise", "text", "cause", "cited"),
     [
         (PRODUCT, UNCOALESCED, "uncoalesced", "sum += M1"),
-        (PRODUCT, changed(PRODUCT, (GRID, "grid(p, n)")), "surplus-threads", "cudaMatrixMult<<<"),
+        (
+            PRODUCT,
+            edited(PRODUCT.name, (GRID, "grid(p, n)")),
+            "surplus-threads",
+            "cudaMatrixMult<<<",
+        ),
         (TILED, CONFLICTED, "bank-conflicts", "sum += tile1"),
     ],
     ids=["uncoalesced", "huge grid", "bank conflicts"],
@@ -77,7 +75,7 @@ def test_a_slow_answer_passes_and_is_told_why(timed, exercise, text, cause, cite
 
 
 def test_work_that_is_left_out_at_the_large_size_is_no_speed(timed):
-    capped = changed(TILED, ("start < k;", "start < k && n < 1000;"))
+    capped = edited(TILED.name, ("start < k;", "start < k && n < 1000;"))
     found = timed(TILED, capped).speed
     assert found.estimated_ms is None
     assert "much less work" in found.trouble
