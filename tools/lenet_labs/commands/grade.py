@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 from lenet_labs import cores, files, paths, terminal
 from lenet_labs.errors import SUCCESS, UserError
 from lenet_labs.grading import examiner, gradescope, roster, scheme
+from lenet_labs.grading.classbook import ClassBook
 from lenet_labs.grading.marking import Grader, Marked
-from lenet_labs.grading.pages import ClassBook
+from lenet_labs.grading.output import Output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,9 +56,9 @@ def require_none(troubles: list[str], consequence: str) -> None:
 def grade_class(args: argparse.Namespace, marking: scheme.Scheme) -> None:
     if args.output.resolve() == args.submissions.resolve() or args.output.is_file():
         raise UserError(f"{args.output}: give -o a folder of its own")
-    book = ClassBook(args.output, marking)
     troubles = []
     with roster.students_in(args.submissions, args.output) as students:
+        book = ClassBook(Output(args.output), marking)
         cache = args.output / ".cache"
         grader = Grader(marking, cache, jobs=args.jobs, sandboxed=not args.no_sandbox)
         files.check_output(args.output / "grades.csv")

@@ -1,10 +1,6 @@
-"""The page of each student, and the class's. Each is one file, that loads and runs nothing."""
+"""Turns marks and answers into pages. Each is one file, that loads and runs nothing."""
 
 import base64
-import re
-import statistics
-from collections import Counter
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,17 +8,13 @@ import jinja2
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from lenet_labs import files
-from lenet_labs.grading import spreadsheet
 from lenet_labs.grading.feedback import Remark
-from lenet_labs.grading.marking import Mark, Marked
-from lenet_labs.grading.scheme import Scheme
+from lenet_labs.grading.marking import Mark
 from lenet_labs.grading.submission import Submission
 from lenet_labs.workspace import report
 
 MAX_LISTED_LINES = 150  # of a longer file, only the lines near a remark are shown
 MAX_LINE_LENGTH = 300
-COMMON_CAUSES = 15
 
 STATUS_WORDS = {
     "pass": "pass",
@@ -87,61 +79,5 @@ _TEMPLATES.filters["points"] = "{:g}".format
 _TEMPLATES.globals.update(listing=listing, report_html=report_html, words=STATUS_WORDS)
 
 
-def _write(path: Path, template: str, **values: object) -> None:
-    page = _TEMPLATES.get_template(template).render(values)
-    files.write_atomically(path, page.encode(errors="replace"))
-
-
-class Row(NamedTuple):
-    name: str
-    page: str
-    points: list[float | None]  # None where the grader failed
-    total: float
-    notes: list[str]
-
-
-@dataclass
-class ClassBook:
-    """Writes each student's page as they come, and keeps only what the class's needs."""
-
-    folder: Path
-    scheme: Scheme
-    rows: list[Row] = field(default_factory=list)
-    statuses: Counter[tuple[str, str]] = field(default_factory=Counter)  # by exercise and status
-    causes: Counter[tuple[str, str]] = field(default_factory=Counter)  # by exercise and cause
-    examples: dict[tuple[str, str], str] = field(default_factory=dict)
-
-    def add(self, student: Marked) -> None:
-        page = self._page_name(student.name)
-        (self.folder / page).parent.mkdir(exist_ok=True)
-        _write(self.folder / page, "student.html", student=student, scheme=self.scheme)
-        unchecked = student.unchecked
-        points = [None if mark in unchecked else mark.points for mark in student.marks]
-        notes = [f"{mark.exercise.name} has no mark yet." for mark in unchecked]
-        notes += student.submission.notes
-        self.rows.append(Row(student.name, page, points, student.total, notes))
-        for mark in student.marks:
-            self.statuses[mark.exercise.name, mark.status] += 1
-            for cause, example in mark.feedback.causes.items():
-                self.causes[mark.exercise.name, cause] += 1
-                self.examples.setdefault((mark.exercise.name, cause), example)
-
-    def finish(self, *, decimal_comma: bool) -> None:
-        marks = [(row.name, row.points) for row in self.rows]
-        names = list(self.scheme.points)
-        spreadsheet.write(self.folder / "grades.csv", names, marks, decimal_comma=decimal_comma)
-        _write(
-            self.folder / "index.html",
-            "class.html",
-            book=self,
-            median=statistics.median(row.total for row in self.rows),
-            common_causes=self.causes.most_common(COMMON_CAUSES),
-        )
-
-    def _page_name(self, student: str) -> str:
-        """Safe on any file system, even one that ignores case."""
-        stem = re.sub(r"[^\w-]+", "_", student).strip("_-")[:50] or "student"
-        taken = {row.page.casefold() for row in self.rows}
-        suffixes = ["", *(f"_{number}" for number in range(2, len(taken) + 2))]
-        names = (f"students/{stem}{suffix}.html" for suffix in suffixes)
-        return next(name for name in names if name.casefold() not in taken)
+def render(template: str, **values: object) -> bytes:
+    return _TEMPLATES.get_template(template).render(values).encode(errors="replace")

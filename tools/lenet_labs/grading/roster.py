@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lenet_labs import catalogue, terminal
 from lenet_labs.errors import UserError
-from lenet_labs.grading import submission, tree
+from lenet_labs.grading import submission, tree, walk
 from lenet_labs.grading.submission import Upload
 from lenet_labs.grading.tree import File, Folder, Node
 
@@ -108,8 +108,8 @@ def _group(nodes: list[Node]) -> list[Student]:
             )
         elif isinstance(node, Folder):
             key, upload = (node.name, "folder"), Upload(replace(node, name=""))
-        elif node.is_zip or submission.is_other_archive(node.name):
-            key, upload = (submission.archive_stem(node.name), node.name), Upload(node)
+        elif node.is_zip or walk.is_other_archive(node.name):
+            key, upload = (walk.archive_stem(node.name), node.name), Upload(node)
         else:
             terminal.note(
                 f"Left out, as it is in no student's folder: {terminal.printable(node.name)}"

@@ -1,26 +1,22 @@
 """Finds the answers and the report among whatever one student sent, and takes nothing else."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from lenet_labs import answers, catalogue, files
-from lenet_labs.grading import tree
-from lenet_labs.grading.tree import File, Folder, Node, UnreadableError
+from lenet_labs.grading.tree import File, Node, UnreadableError
+from lenet_labs.grading.walk import Walk
 from lenet_labs.workspace import report
 
 MAX_TEXT_BYTES = 1 << 20
 MAX_PICTURE_BYTES = 20 << 20  # for all of a report's pictures
-MAX_ARCHIVE_BYTES = 500 << 20  # for all of a student's archives
-MAX_ARCHIVE_NESTING = 4
-MAX_ARCHIVES = 100
 MAX_COPIES = 20  # of one file, that are compared
 MAX_NOTES = 50
 
-_ARCHIVE = re.compile(r"\.(zip|rar|7z|tgz|tar(\.[a-z0-9]+)?)$", re.IGNORECASE)
 # conv2d.cu, Conv2D.CU, conv2d-1.cu (sent again), "conv2d (1).cu", "conv2d copy.cu", conv2d.cu.txt
 _FILE_NAME = re.compile(
     r"(?P<stem>.+?)(-(?P<again>\d{1,3}))?(?P<copy> *\(\d+\)|[ -]+cop(y|ie)( \d+)?)? *"
@@ -60,14 +56,6 @@ class Submission:
             self.notes.append(text)
 
 
-def is_other_archive(name: str) -> bool:
-    return bool(_ARCHIVE.search(name)) and not name.lower().endswith(".zip")
-
-
-def archive_stem(name: str) -> str:
-    return _ARCHIVE.sub("", name)
-
-
 def _plain_name(file_name: str) -> str:
     """The name that a file had before a download, a copy or a file manager changed it."""
     parts = _FILE_NAME.fullmatch(file_name.strip().lower())
@@ -76,52 +64,6 @@ def _plain_name(file_name: str) -> str:
 
 def exercise_named(file_name: str) -> bool:
     return any(_plain_name(file_name) == each.path.name for each in catalogue.exercises())
-
-
-class _Walk:
-    """Goes through folders and nested archives, within the limits. `stack` keeps them open."""
-
-    def __init__(self, stack: ExitStack, submission: Submission) -> None:
-        self.stack = stack
-        self.submission = submission
-        self.archives_left = MAX_ARCHIVES
-        self.bytes_left = MAX_ARCHIVE_BYTES
-        self.entries_left = tree.MAX_ENTRIES
-
-    def files(
-        self, node: Node, parent: PurePosixPath, nesting: int = 0
-    ) -> Iterator[tuple[PurePosixPath, File]]:
-        path = parent / node.name
-        self.entries_left -= 1
-        if tree.is_clutter(node):
-            return
-        if isinstance(node, File) and not _ARCHIVE.search(node.name):
-            yield path, node
-            return
-        try:
-            if isinstance(node, File):
-                node, nesting = self._open(node, nesting), nesting + 1
-            if len(path.parts) > tree.MAX_DEPTH:
-                raise UnreadableError(f"is more than {tree.MAX_DEPTH} folders deep")
-            for child in node.list():
-                if self.entries_left <= 0:
-                    raise UnreadableError(f"takes the submission past {tree.MAX_ENTRIES:,} files")
-                yield from self.files(child, path, nesting)
-        except UnreadableError as error:
-            self.submission.note(f"{path} {error}, so it was not searched.")
-
-    def _open(self, archive: File, nesting: int) -> Folder:
-        if not archive.is_zip:
-            raise UnreadableError("is an archive but not a zip")
-        if nesting >= MAX_ARCHIVE_NESTING:
-            raise UnreadableError(f"is inside {MAX_ARCHIVE_NESTING} other archives")
-        if self.archives_left == 0 or archive.size > self.bytes_left:
-            raise UnreadableError(
-                f"takes the submission past {MAX_ARCHIVES} archives or {MAX_ARCHIVE_BYTES >> 20} MB"
-            )
-        self.archives_left -= 1
-        self.bytes_left -= archive.size
-        return self.stack.enter_context(tree.unzipped(archive, archive.size))
 
 
 def _preference(candidate: Candidate, text: str) -> tuple[object, ...]:
@@ -200,7 +142,7 @@ def _take_report(found: dict[str, list[Candidate]], submission: Submission) -> N
 def collect(uploads: Sequence[Upload], exercises: Sequence[catalogue.Exercise]) -> Submission:
     submission = Submission()
     with ExitStack() as stack:
-        walk = _Walk(stack, submission)
+        walk = Walk(stack, submission.note)
         found: dict[str, list[Candidate]] = {}
         for upload in uploads:
             for path, file in walk.files(upload.node, PurePosixPath()):
