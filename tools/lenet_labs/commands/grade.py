@@ -6,11 +6,10 @@ or Canvas gives. Grading into the same DIR again checks only the files that chan
 
 import argparse
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from lenet_labs import cores, files, paths, terminal
 from lenet_labs.errors import SUCCESS, UserError
-from lenet_labs.grading import examiner, gradescope, roster, scheme
+from lenet_labs.grading import gradescope, roster, sandbox, scheme
 from lenet_labs.grading.classbook import ClassBook
 from lenet_labs.grading.marking import Grader, Marked
 from lenet_labs.grading.output import Output
@@ -75,20 +74,16 @@ def grade_class(args: argparse.Namespace, marking: scheme.Scheme) -> None:
     require_none(troubles, "their cells in grades.csv are empty. Run the same command again")
 
 
-def grade_for_gradescope(args: argparse.Namespace, marking: scheme.Scheme) -> None:
-    files.check_output(args.output)
-    with TemporaryDirectory() as cache:
-        grader = Grader(marking, Path(cache), jobs=args.jobs, sandboxed=not args.no_sandbox)
-        (student,) = grader.mark([roster.one_student(args.submissions)])
-    require_none(troubles_of(student), "no results were written")
-    files.write_json(args.output, gradescope.results(student))
-
-
 def run(args: argparse.Namespace) -> int:
     if args.jobs < 1:
         raise UserError(f"--jobs is {args.jobs}, and must be at least 1")
     marking = scheme.from_arguments(args)
     if not args.no_sandbox:
-        examiner.require_sandbox()
-    (grade_for_gradescope if args.gradescope else grade_class)(args, marking)
+        sandbox.require_sandbox()
+    if args.gradescope:
+        gradescope.grade(
+            args.submissions, args.output, marking, jobs=args.jobs, sandboxed=not args.no_sandbox
+        )
+    else:
+        grade_class(args, marking)
     return SUCCESS

@@ -1,29 +1,17 @@
 """Checks one untrusted answer: in a sandbox, under the watchdog, in a folder of its own."""
 
 import functools
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from lenet_labs import bubblewrap, checking, files, paths, prerequisites
+from lenet_labs import checking, files
 from lenet_labs.catalogue import Exercise
 from lenet_labs.errors import UserError
-from lenet_labs.grading import feedback
+from lenet_labs.grading import feedback, sandbox
 from lenet_labs.grading.feedback import Feedback
 from lenet_labs.grading.submission import Headers
 from lenet_labs.grading.watchdog import LimitError, Watchdog
-
-KEPT_VARIABLES = ("PATH", "CXX", "LD_LIBRARY_PATH")
-
-
-def require_sandbox() -> None:
-    prerequisites.require([prerequisites.SANDBOX])
-    if obstacle := bubblewrap.obstacle():
-        raise UserError(
-            f"{obstacle}. Submissions are untrusted, so nothing was graded. "
-            "--no-sandbox runs them with your own rights: use it only in a throwaway machine."
-        )
 
 
 @dataclass(frozen=True)
@@ -44,11 +32,14 @@ class Examiner:
 
     def _check(self, exercise: Exercise, sent: Path, scratch: Path) -> Feedback:
         scratch.mkdir()
-        source, sandbox = sent / exercise.relative_path, functools.partial(self._confined, scratch)
+        source, readable = sent / exercise.relative_path, self.toolchain.readable
+        confined = functools.partial(
+            sandbox.confined, scratch=scratch, readable=readable, sandboxed=self.sandboxed
+        )
         try:
             with Watchdog(scratch):
                 verdict = checking.check_exercise(
-                    self.toolchain, exercise, source, self.seed, scratch, sandbox
+                    self.toolchain, exercise, source, self.seed, scratch, confined
                 )
         except LimitError as error:
             return feedback.stopped(str(error))
@@ -59,12 +50,3 @@ class Examiner:
         own = self.examine(exercise, files.read_text(exercise.path))
         if own.status not in ("pass", "todo"):
             raise UserError(f"the course's own file fails, so nothing was graded:\n{own.text}")
-
-    def _confined(self, scratch: Path, command: list[str]) -> list[str]:
-        """The instructor's variables may hold passwords. Those that a check adds pass through."""
-        dropped = [name for name in os.environ if name not in KEPT_VARIABLES and name]
-        line = ["env", *(f"--unset={name}" for name in dropped)]
-        line += [f"--chdir={scratch}", f"TMPDIR={scratch}", "LC_ALL=C"]
-        if self.sandboxed:
-            line += bubblewrap.arguments(self.toolchain.readable, [scratch], hidden=[paths.ROOT])
-        return line + command

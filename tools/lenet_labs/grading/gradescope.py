@@ -1,6 +1,13 @@
 """One student's marks as Gradescope's results.json."""
 
-from lenet_labs.grading.marking import Mark, Marked
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from lenet_labs import files, terminal
+from lenet_labs.errors import UserError
+from lenet_labs.grading import roster
+from lenet_labs.grading.marking import Grader, Mark, Marked
+from lenet_labs.grading.scheme import Scheme
 
 
 def _test(mark: Mark) -> dict[str, object]:
@@ -23,3 +30,14 @@ def results(student: Marked) -> dict[str, object]:
         "test_output_format": "text",
         "tests": [_test(mark) for mark in student.marks],
     }
+
+
+def grade(upload: Path, output: Path, scheme: Scheme, *, jobs: int, sandboxed: bool) -> None:
+    files.check_output(output)
+    with TemporaryDirectory() as cache:
+        grader = Grader(scheme, Path(cache), jobs=jobs, sandboxed=sandboxed)
+        (student,) = grader.mark([roster.one_student(upload)])
+    if troubles := [f"{mark.exercise.name}: {mark.feedback.text}" for mark in student.unchecked]:
+        lines = ["the grader failed, so no results were written.", *troubles]
+        raise UserError("\n  ".join(map(terminal.printable, lines)))
+    files.write_json(output, results(student))
