@@ -6,6 +6,7 @@ import platform
 import shutil
 import subprocess
 import sys
+import textwrap
 
 from lenet_labs import (
     VERSION,
@@ -19,6 +20,8 @@ from lenet_labs import (
     terminal,
 )
 from lenet_labs.errors import SUCCESS
+
+NAME_WIDTH = 12
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -72,5 +75,7 @@ def run(args: argparse.Namespace) -> int:
         "sandbox": f"{obstacle} (only grading needs it)" if obstacle else "bubblewrap works",
     }
     for name, found in rows.items():
-        print(f"{terminal.paint(f'{name:<12}', 'bold')}{found or 'not found'}")
+        print(f"{terminal.paint(f'{name:<{NAME_WIDTH}}', 'bold')}{found or 'not found'}")
+    if obstacle:
+        print(textwrap.indent(bubblewrap.remedy(obstacle), " " * NAME_WIDTH))
     return SUCCESS

@@ -14,8 +14,9 @@ def require_sandbox() -> None:
     prerequisites.require([prerequisites.SANDBOX])
     if obstacle := bubblewrap.obstacle():
         raise UserError(
-            f"{obstacle}. Submissions are untrusted, so nothing was graded. "
-            "--no-sandbox runs them with your own rights: use it only in a throwaway machine."
+            f"{obstacle}\nStudents' code runs only in a sandbox, so nothing was run.\n\n"
+            f"{bubblewrap.remedy(obstacle)}\n\n"
+            "--no-sandbox runs their code with your own rights: use it only in a throwaway machine."
         )
 
 
