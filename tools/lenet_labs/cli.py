@@ -55,11 +55,13 @@ def module_name(command: str) -> str:
 def is_offered(command: str) -> bool:
     if command == "test":
         return paths.has_solutions()
+    if command == "autograde":  # only the autograder's scripts call it
+        return paths.in_workspace()
     return command in COMMANDS and not (paths.in_workspace() and command in NOT_IN_A_WORKSPACE)
 
 
 def is_listed(command: str) -> bool:
-    """A workspace can grade, because an autograder is one."""
+    """A workspace can grade, though its student has no use for that."""
     return is_offered(command) and not (paths.in_workspace() and command == "grade")
 
 

@@ -66,6 +66,7 @@ FOR_COMMAND = {
     "handouts": _modules("markdown_it", "pygments", "matplotlib"),
 }
 EVERYDAY = [*BUILDING, TOML, *sorted({need for each in FOR_COMMAND.values() for need in each})]
+FOR_COMMAND["autograde"] = _modules("numpy", "markdown_it")
 FOR_COMMAND["debug"] = [Need("gdb", "program", "gdb")]
 FOR_COMMAND["test"] = [*EVERYDAY, Need("catch2", "header", "catch2"), *_modules("pytest"), SANDBOX]
 FOR_COMMAND["test"] += [Need("libthrust-dev", "header", "thrust cccl/thrust")]

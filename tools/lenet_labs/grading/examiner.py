@@ -1,6 +1,7 @@
 """Checks one untrusted answer: in a sandbox, under the watchdog, in a folder of its own."""
 
-import functools
+import math
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +12,14 @@ from lenet_labs.errors import UserError
 from lenet_labs.grading import feedback, sandbox
 from lenet_labs.grading.feedback import Feedback
 from lenet_labs.grading.submission import Headers
-from lenet_labs.grading.watchdog import LimitError, Watchdog
+from lenet_labs.grading.watchdog import DeadlineError, LimitError, Watchdog
+
+OUT_OF_TIME = Feedback(
+    feedback.UNCHECKED,
+    "There was not enough time to finish checking this answer, so it has no points yet. "
+    "Each answer gets an equal share of the time, and this one needed more. "
+    "Run ./lab check on it: it may loop for ever, sleep, or be very slow to compile.",
+)
 
 
 @dataclass(frozen=True)
@@ -20,29 +28,45 @@ class Examiner:
     seed: int
     sandboxed: bool
 
-    def examine(self, exercise: Exercise, text: str, headers: Headers = ()) -> Feedback:
-        """If the trouble is not the answer's, such as a full disk, the status is UNCHECKED."""
+    def examine(
+        self, exercise: Exercise, text: str, headers: Headers = (), deadline: float = math.inf
+    ) -> Feedback:
+        """If the trouble is not the answer's, such as a full disk, the status is UNCHECKED.
+
+        At `deadline`, a reading of time.monotonic(), it gives up and returns OUT_OF_TIME.
+        """
+        if time.monotonic() > deadline:
+            return OUT_OF_TIME
         try:
             with TemporaryDirectory(prefix="lenet-labs-", ignore_cleanup_errors=True) as folder:
                 for place, content in ((str(exercise.relative_path), text), *headers):
                     files.write_if_changed(Path(folder, "sent", place), content.encode())
-                return self._check(exercise, Path(folder, "sent"), Path(folder, "scratch"))
+                return self._check(
+                    exercise, Path(folder, "sent"), Path(folder, "scratch"), deadline
+                )
         except (UserError, OSError, ValueError) as error:
             return feedback.unchecked(str(error))
 
-    def _check(self, exercise: Exercise, sent: Path, scratch: Path) -> Feedback:
+    def _check(self, exercise: Exercise, sent: Path, scratch: Path, deadline: float) -> Feedback:
         scratch.mkdir()
         source, readable = sent / exercise.relative_path, self.toolchain.readable
-        confined = functools.partial(
-            sandbox.confined, scratch=scratch, readable=readable, sandboxed=self.sandboxed
-        )
+        watchdog = Watchdog(scratch, deadline)
+
+        def confined(command: list[str]) -> list[str]:
+            watchdog.follow_this_thread()  # a check compiles for its estimate in a second thread
+            return sandbox.confined(
+                command, scratch=scratch, readable=readable, sandboxed=self.sandboxed
+            )
+
         try:
-            with Watchdog(scratch):
+            with watchdog:
                 verdict = checking.check_exercise(
                     self.toolchain, exercise, source, self.seed, scratch, confined
                 )
         except LimitError as error:
             return feedback.stopped(str(error))
+        except DeadlineError:
+            return OUT_OF_TIME
         return feedback.of(verdict)
 
     def try_on_own_file(self, exercise: Exercise) -> None:

@@ -1,7 +1,9 @@
 """Takes a class from its files to its marks, holding one student's work in memory at a time."""
 
+import math
 import pickle
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +13,7 @@ from lenet_labs import catalogue, checking, terminal
 from lenet_labs.catalogue import Exercise
 from lenet_labs.grading import feedback, submission
 from lenet_labs.grading.cache import Cache
-from lenet_labs.grading.examiner import Examiner
+from lenet_labs.grading.examiner import OUT_OF_TIME, Examiner
 from lenet_labs.grading.feedback import Feedback
 from lenet_labs.grading.roster import Student
 from lenet_labs.grading.scheme import Scheme
@@ -48,11 +50,15 @@ class Marked:
 
 
 class Grader:
-    def __init__(self, scheme: Scheme, cache: Path, *, jobs: int, sandboxed: bool) -> None:
+    def __init__(
+        self, scheme: Scheme, cache: Path, *, jobs: int, sandboxed: bool, deadline: float = math.inf
+    ) -> None:
+        """No check goes on past `deadline`, a reading of time.monotonic()."""
         self._scheme = scheme
         self._cache = Cache(cache, (scheme.seed, sandboxed))
         self._jobs = jobs
         self._sandboxed = sandboxed
+        self._deadline = deadline
         self._unchecked: dict[str, Feedback] = {}  # not cached, so that the next run tries again
 
     def mark(self, students: Sequence[Student]) -> Iterator[Marked]:
@@ -97,16 +103,33 @@ class Grader:
 
         def examine(key: str) -> Feedback:
             source: Source = pickle.loads((spool / key).read_bytes())
-            return examiner.examine(new[key], source.text, source.headers)
+            deadline = min(time.monotonic() + turn_seconds, self._deadline)
+            return examiner.examine(new[key], source.text, source.headers, deadline)
 
+        # Each answer has an equal turn, so that a slow one costs the others nothing. Those that
+        # need longer start again, and share the time that the others left.
+        waiting, turn_seconds = list(new), 0.0
+        while waiting:
+            share = self._seconds_left() / (len(waiting) + 1)  # one share is for our own work
+            turn_seconds = max(share, 2 * turn_seconds)
+            self._check_each(waiting, examine)
+            if self._seconds_left() <= turn_seconds:
+                break
+            waiting = [key for key in waiting if self._unchecked.get(key) is OUT_OF_TIME]
+
+    def _seconds_left(self) -> float:
+        return self._deadline - time.monotonic()
+
+    def _check_each(self, waiting: list[str], examine: Callable[[str], Feedback]) -> None:
         pool = ThreadPoolExecutor(self._jobs)
         try:
-            keys = {pool.submit(examine, key): key for key in new}
+            keys = {pool.submit(examine, key): key for key in waiting}
             # Only this thread stores verdicts: after Ctrl-C, those of killed checks are false.
             for future in terminal.track(as_completed(keys), len(keys), "Checking"):
-                found = future.result()
+                key, found = keys.pop(future), future.result()
+                self._unchecked.pop(key, None)
                 store = self._unchecked if found.status == feedback.UNCHECKED else self._cache
-                store[keys.pop(future)] = found
+                store[key] = found
         finally:
             pool.shutdown(cancel_futures=True)
 

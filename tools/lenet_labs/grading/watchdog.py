@@ -6,11 +6,12 @@ bind one process at a time and count address space, of which the simulator reser
 
 import contextlib
 import itertools
+import math
 import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,6 +32,21 @@ def _descendants(task: Path) -> Iterator[int]:
             for thread in Path("/proc", child, "task").iterdir():
                 yield int(child)
                 yield from _descendants(thread)
+
+
+def _working_in(folder: Path) -> Iterator[int]:
+    """A process that outlives its parent is nobody's descendant, but stays in its folder."""
+    folder = folder.resolve()
+    for name in {*filter(str.isdigit, os.listdir("/proc"))} - {str(os.getpid())}:
+        with contextlib.suppress(OSError):
+            if Path(os.readlink(f"/proc/{name}/cwd")).is_relative_to(folder):
+                yield int(name)
+
+
+def _kill(processes: Iterable[int]) -> None:
+    for process in processes:
+        with contextlib.suppress(OSError):
+            os.kill(process, signal.SIGKILL)
 
 
 class _Usage(NamedTuple):
@@ -65,38 +81,53 @@ class LimitError(Exception):
     """The answer itself went past a limit, as it would on any machine."""
 
 
+class DeadlineError(Exception):
+    """The time that the caller could spare is over. With more, the answer might have passed."""
+
+
 class Watchdog:
     """Kills what the calling thread starts inside its block, if that goes past a limit.
 
-    The block then ends in LimitError or, if it was only the wall clock, in TimeoutError.
+    The block then ends in LimitError or, if it was only the wall clock, in TimeoutError. Past
+    `deadline`, a reading of time.monotonic(), it ends in DeadlineError.
     """
 
-    def __init__(self, scratch: Path) -> None:
+    def __init__(
+        self, scratch: Path, deadline: float = math.inf, memory_bytes: int = MAX_MEMORY_BYTES
+    ) -> None:
         self._error: Exception | None = None
         self._scratch = scratch
-        self._task = Path(f"/proc/self/task/{threading.get_native_id()}")
-        self._deadline = time.monotonic() + MAX_SECONDS
+        self._deadline = deadline
+        self._memory_bytes = memory_bytes
+        self._started = time.monotonic()
+        self._tasks: frozenset[Path] = frozenset()
         self._idle_seconds = 0.0
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
 
+    def follow_this_thread(self) -> None:
+        """What the calling thread starts counts too."""
+        self._tasks |= {Path(f"/proc/self/task/{threading.get_native_id()}")}
+
     def __enter__(self) -> None:
+        self.follow_this_thread()
         self._thread.start()
 
     def __exit__(self, *exception: object) -> None:
         self._done.set()
         self._thread.join()
+        _kill(_working_in(self._scratch))
         if self._error:
             raise self._error
 
     def _watch(self) -> None:
         while not self._done.wait(POLL_SECONDS):
             # Parents come first, and a sandbox dies whole with its first process.
-            processes = list(itertools.islice(_descendants(self._task), MAX_PROCESSES + 1))
+            found = itertools.chain.from_iterable(map(_descendants, self._tasks))
+            processes = list(itertools.islice(found, MAX_PROCESSES + 1))
             self._error = self._error or self._limit_passed(processes)
-            for process in processes if self._error else ():
-                with contextlib.suppress(OSError):
-                    os.kill(process, signal.SIGKILL)
+            if self._error:
+                _kill(processes)
 
     def _limit_passed(self, processes: list[int]) -> Exception | None:
         usages = [_usage(process) for process in set(processes)]
@@ -104,8 +135,8 @@ class Watchdog:
             self._idle_seconds += POLL_SECONDS
         if len(processes) > MAX_PROCESSES:
             return LimitError(f"it started more than {MAX_PROCESSES} processes or threads")
-        if sum(usage.resident_bytes for usage in usages) > MAX_MEMORY_BYTES:
-            return LimitError(f"it used more than {MAX_MEMORY_BYTES >> 20} MB of memory")
+        if sum(usage.resident_bytes for usage in usages) > self._memory_bytes:
+            return LimitError(f"it used more than {self._memory_bytes >> 20} MB of memory")
         if _fills_the_disk(self._scratch):
             return LimitError(
                 f"it wrote more than {MAX_DISK_BYTES >> 20} MB, or {MAX_FILES:,} files"
@@ -115,5 +146,7 @@ class Watchdog:
         if self._idle_seconds > MAX_IDLE_SECONDS:
             return LimitError(f"it slept or waited for more than {MAX_IDLE_SECONDS} s")
         if time.monotonic() > self._deadline:
+            return DeadlineError("its time ran out")
+        if time.monotonic() > self._started + MAX_SECONDS:
             return TimeoutError(f"it took more than {MAX_SECONDS} s, so the machine may be busy")
         return None

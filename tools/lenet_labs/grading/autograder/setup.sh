@@ -1,7 +1,7 @@
 #!/bin/sh
-# Gradescope runs this once, to make its image. Grading the stubs installs and builds everything.
+# Gradescope runs this once, to make its image. Grading the stubs shows that everything works.
 set -eu
 cd "$(dirname "$0")"
 export XDG_CACHE_HOME="$PWD/cache"
 export CMAKE_BUILD_PARALLEL_LEVEL=2 # the container sees more cores than it has memory for
-xargs -a options.txt sh course/lab grade course/labs --no-sandbox --jobs 1 --gradescope -o stubs.json
+xargs -a options.txt sh course/lab autograde course/labs --set-up -o stubs.json
