@@ -12,8 +12,7 @@ import classroom
 from classroom import write_files, zipped
 from lenet_labs import catalogue
 from lenet_labs.errors import UserError
-from lenet_labs.grading import roster, submission
-from lenet_labs.workspace import report
+from lenet_labs.grading import reports, roster, submission
 
 CONV = "labs/02_conv_subsampling/exercises/conv2d.cu"
 
@@ -144,8 +143,8 @@ def test_limits_cost_only_the_file_that_breaks_them(sent):
 def test_the_report_brings_its_pictures_only(sent):
     text = "![a](<plots/my sweep.png>) ![b](../secret.png) ![c](http://localhost/c.png)"
     found = sent({"tp/REPORT.md": text, "tp/plots/my sweep.png": b"PNG", "secret.png": b"no"})
-    assert found.report == text
-    assert found.pictures == {PurePosixPath("plots/my sweep.png"): b"PNG"}
+    assert found.report.text == text
+    assert found.report.pictures == {PurePosixPath("plots/my sweep.png"): b"PNG"}
 
 
 @pytest.mark.parametrize(
@@ -154,7 +153,7 @@ def test_the_report_brings_its_pictures_only(sent):
     ids=["table", "references"],
 )
 def test_a_small_report_cannot_make_a_huge_page(text):
-    assert len(report.to_html(report.parse(text))) < 2 * len(text)
+    assert len(reports.Report(text=text).html()) < 2 * len(text)
 
 
 def test_a_mutated_archive_is_read_or_refused(tmp_path):

@@ -224,6 +224,13 @@ def test_submit_packs_the_exercises_and_the_report(student, workspace):
     packed = zipfile.ZipFile(workspace / "submission.zip").namelist()
     assert sorted(packed) == sorted(expected | {"REPORT.md", "sizes.png"})
 
+    (workspace / "REPORT.md").write_text("See the PDF.")
+    (workspace / "README.md").write_text('<img src="sizes.png">')
+    (workspace / "TP 1.pdf").write_text("%PDF")
+    student("submit")
+    packed = zipfile.ZipFile(workspace / "submission.zip").namelist()
+    assert set(packed) - expected == {"REPORT.md", "README.md", "sizes.png", "TP 1.pdf"}
+
 
 def test_a_submission_with_the_course_is_a_workspace(run, student, workspace, tmp_path):
     student("submit", "--with-course")

@@ -1,12 +1,17 @@
-"""Packs your exercises with your own headers, and REPORT.md with its pictures, to hand in."""
+"""Packs your exercises with your own headers, and your report with its pictures, to hand in.
+
+The report is REPORT.md. A README that you wrote, a PDF or another document is packed too.
+"""
 
 import argparse
+import os
 import zipfile
 from collections import Counter
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from lenet_labs import answers, catalogue, files, paths, progress, terminal
 from lenet_labs.errors import SUCCESS, UserError
+from lenet_labs.grading import tree
 from lenet_labs.workspace import marker, report
 
 
@@ -26,10 +31,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def files_to_pack(extra: list[str]) -> list[Path]:
-    wanted = [*(exercise.path for exercise in catalogue.exercises()), paths.HOME / report.NAME]
-    if wanted[-1].is_file():
-        wanted += [paths.HOME / name for name in report.pictures(files.read_text(wanted[-1]))]
+def own_reports(from_course: dict[str, str]) -> list[Path]:
+    """The files that the student wrote, and that the grader would take for a report."""
+    found = []
+    for folder, inside, names in os.walk(paths.HOME):
+        inside[:] = [name for name in inside if not tree.is_clutter(tree.Folder(name, list))]
+        found += [Path(folder, name) for name in names if not name.startswith(".")]
+    return [
+        path
+        for path in sorted(found)
+        if (
+            report.is_text(name := PurePosixPath(path.relative_to(paths.HOME)))
+            or report.is_document(name)
+        )
+        and path.is_file()
+        and marker.digest(path.read_bytes()) != from_course.get(str(name))
+    ]
+
+
+def files_to_pack(reports: list[Path], extra: list[str]) -> list[Path]:
+    wanted = [exercise.path for exercise in catalogue.exercises()]
+    wanted += [paths.HOME / report.NAME, *reports]
+    for path in reports:
+        if report.is_text(PurePosixPath(path.name)):
+            wanted += [path.parent / name for name in report.pictures(files.read_text(path))]
     for exercise in catalogue.exercises():
         if exercise.path.is_file():
             wanted += [part.path for part in answers.on_disk(exercise, exercise.path)]
@@ -44,15 +69,17 @@ def run(args: argparse.Namespace) -> int:
     from_course = marker.of_this_workspace("submit").digests
     if args.output.suffix.lower() != ".zip":
         raise UserError(f"{args.output}: the name must end in .zip")
-    packed = files_to_pack([*from_course, paths.WORKSPACE_MARKER] if args.with_course else [])
+    reports = own_reports(from_course)
+    packed = files_to_pack(
+        reports, [*from_course, paths.WORKSPACE_MARKER] if args.with_course else []
+    )
     with (
         files.replacing(args.output) as temporary,
         zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
     ):
         for path in packed:
             archive.write(path, path.relative_to(paths.HOME))
-    written = paths.HOME / report.NAME
-    if written.is_file() and marker.digest(written.read_bytes()) == from_course.get(report.NAME):
+    if not reports and (paths.HOME / report.NAME).is_file():
         terminal.note(f"{report.NAME} has none of your answers yet.")
     for header in (lab.header.as_posix() for lab in catalogue.labs()):
         if marker.digest(files.read_text(paths.HOME / header).encode()) != from_course.get(header):

@@ -33,8 +33,12 @@ class ClassBook:
     examples: dict[tuple[str, str], str] = field(default_factory=dict)
 
     def add(self, student: Marked) -> None:
-        page = f"students/{self.output.stem_for(student.name)}.html"
-        self.output.write(page, pages.render("student.html", student=student, scheme=self.scheme))
+        stem = self.output.stem_for(student.name)
+        page = f"students/{stem}.html"
+        html = pages.render("student.html", student=student, scheme=self.scheme, attached_in=stem)
+        self.output.write(page, html)
+        for name, content in student.submission.report.attachments.items():
+            self.output.write(f"students/{stem}/{name}", content)
         unchecked = student.unchecked
         points = [None if mark in unchecked else mark.points for mark in student.marks]
         notes = [f"{mark.exercise.name} has no mark yet." for mark in unchecked]

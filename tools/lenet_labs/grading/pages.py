@@ -1,17 +1,12 @@
 """Turns marks and answers into pages. Each is one file, that loads and runs nothing."""
 
-import base64
 from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
-from markdown_it.token import Token
-from markupsafe import Markup
 
 from lenet_labs.grading.feedback import Remark
 from lenet_labs.grading.marking import Mark
-from lenet_labs.grading.submission import Submission
-from lenet_labs.workspace import report
 
 MAX_LISTED_LINES = 150  # of a longer file, only the lines near a remark are shown
 MAX_LINE_LENGTH = 300
@@ -50,24 +45,6 @@ def listing(mark: Mark) -> tuple[list[Line], list[Remark]]:
     return lines, [remark for remark in remarks if remark["line"] not in cited]
 
 
-def report_html(sent: Submission) -> Markup:
-    tokens = report.parse(sent.report or "")
-    pictures = dict(sent.pictures)  # each is embedded once, however often it is named
-
-    def embedded(image: Token) -> Token:
-        path = report.picture_path(image)
-        if path is None or path not in pictures:
-            return Token("text", "", 0, content=f"[picture not shown: {image.attrGet('src')}]")
-        data = base64.b64encode(pictures.pop(path)).decode()
-        image.attrSet("src", f"data:{report.PICTURE_TYPES[path.suffix.lower()]};base64,{data}")
-        return image
-
-    for block in tokens:
-        if block.children:
-            block.children = [embedded(t) if t.type == "image" else t for t in block.children]
-    return Markup(report.to_html(tokens))
-
-
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
     autoescape=True,
@@ -76,7 +53,7 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters["points"] = "{:g}".format
-_TEMPLATES.globals.update(listing=listing, report_html=report_html, words=STATUS_WORDS)
+_TEMPLATES.globals.update(listing=listing, words=STATUS_WORDS)
 
 
 def render(template: str, **values: object) -> bytes:

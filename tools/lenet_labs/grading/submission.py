@@ -4,16 +4,16 @@ import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from lenet_labs import answers, catalogue, files
+from lenet_labs.grading import reports
 from lenet_labs.grading.tree import File, Node, UnreadableError
 from lenet_labs.grading.walk import Walk
-from lenet_labs.workspace import report
 
 MAX_TEXT_BYTES = 1 << 20
-MAX_PICTURE_BYTES = 20 << 20  # for all of a report's pictures
 MAX_COPIES = 20  # of one file, that are compared
 MAX_NOTES = 50
 
@@ -47,8 +47,7 @@ class Source(NamedTuple):
 @dataclass
 class Submission:
     sources: dict[str, Source] = field(default_factory=dict)  # by exercise
-    report: str | None = None
-    pictures: dict[PurePosixPath, bytes] = field(default_factory=dict)  # by the report's link
+    report: reports.Report = field(default_factory=reports.Report)
     notes: list[str] = field(default_factory=list)  # what the instructor should know
 
     def note(self, text: str) -> None:
@@ -119,26 +118,6 @@ def _with_headers(
     return source._replace(headers=tuple((str(each.place), each.text) for each in headers))
 
 
-def _take_report(found: dict[str, list[Candidate]], submission: Submission) -> None:
-    chosen = _choose(found.get(report.NAME.lower(), ()), submission)
-    if chosen is None:
-        return
-    submission.report = chosen.text
-    bytes_left = MAX_PICTURE_BYTES
-    for link in report.pictures(chosen.text):
-        # A platform may have flattened the folders, so a picture's name alone will do.
-        namesakes = found.get(link.name.lower(), [])
-        in_place = [
-            each for each in namesakes if each.path == PurePosixPath(chosen.path).parent / link
-        ]
-        for picture in (in_place or namesakes)[:1]:
-            try:
-                submission.pictures[link] = picture.file.read(bytes_left)
-                bytes_left -= len(submission.pictures[link])
-            except UnreadableError as error:
-                submission.note(f"{picture.path} {error}.")
-
-
 def collect(uploads: Sequence[Upload], exercises: Sequence[catalogue.Exercise]) -> Submission:
     submission = Submission()
     with ExitStack() as stack:
@@ -154,7 +133,9 @@ def collect(uploads: Sequence[Upload], exercises: Sequence[catalogue.Exercise]) 
                 submission.sources[exercise.name] = _with_headers(
                     exercise, source, found, submission
                 )
-        _take_report(found, submission)
+        latest_first = sorted(chain(*found.values()), key=lambda each: _preference(each, ""))
+        walked = [(each.path, each.file) for each in latest_first]
+        submission.report = reports.find(walked, submission.note)
     if not submission.sources:
         submission.note("No exercise file was found in this submission.")
     return submission

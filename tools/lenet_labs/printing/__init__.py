@@ -1,8 +1,6 @@
 """Turns a Markdown file into one printable page of HTML, with its pictures inside it."""
 
-import base64
 import html
-import io
 import mimetypes
 import os
 import re
@@ -13,19 +11,13 @@ from urllib.parse import quote, unquote, urlsplit
 import pygments
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
-from matplotlib import mathtext, rc_context
-from matplotlib.font_manager import FontProperties
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from lenet_labs import files
 from lenet_labs.errors import UserError
-
-# $$on its own$$ or $in a line$, as on GitHub. "$5 and $6" is not a formula.
-FORMULA = re.compile(r"(?<![\\\w])(\$\$?)(?=\S)([^$`]+?)(?<=\S)\1(?!\w)")
-INLINE_POINTS, ALONE_POINTS = 12, 14
-FORMULA_STYLE = {"mathtext.fontset": "cm", "savefig.transparent": True, "svg.hashsalt": "handouts"}
+from lenet_labs.printing import formulas
 
 PAGE = """\
 <!DOCTYPE html>
@@ -44,33 +36,20 @@ PAGE = """\
 """
 
 
-def _data_address(content: bytes, media_type: str) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
-
-
 def _formula(state: StateInline, silent: bool) -> bool:
-    """The parser's rule for a formula. Matplotlib draws it, and knows the everyday part of TeX."""
-    match = FORMULA.match(state.src, state.pos, state.posMax)
+    """The parser's rule for a formula."""
+    match = formulas.FORMULA.match(state.src, state.pos, state.posMax)
     if not match:
         return False
     state.pos = match.end()
     if silent:  # the parser is only looking ahead
         return True
-    tex, inline = " ".join(match[2].split()), match[1] == "$"
-    picture = io.BytesIO()
-    try:
-        with rc_context(FORMULA_STYLE):
-            font = FontProperties(size=INLINE_POINTS if inline else ALONE_POINTS)
-            depth = mathtext.math_to_image(f"${tex}$", picture, font, format="svg")
-    except ValueError as error:
-        raise UserError(f"{state.env['source']}: cannot draw the formula {tex}") from error
     image = state.push("formula", "img", 0)  # type: ignore[no-untyped-call, unused-ignore]
-    image.attrs = {
-        "src": _data_address(picture.getvalue(), "image/svg+xml"),
-        "alt": tex,
-        "class": "formula" if inline else "formula alone",
-        "style": f"vertical-align: {-depth:.1f}pt",
-    }
+    try:
+        image.attrs = formulas.image_attributes(match)
+    except ValueError as error:
+        tex = match[0].strip("$")
+        raise UserError(f"{state.env['source']}: cannot draw the formula {tex}") from error
     return True
 
 
@@ -93,7 +72,7 @@ def _embedded(address: str, source: Path) -> str:
         return address
     if not picture.is_file():
         raise UserError(f"{source}: the picture {unquote(address)} is missing")
-    return _data_address(picture.read_bytes(), mimetypes.guess_type(picture)[0] or "")
+    return formulas.data_address(picture.read_bytes(), mimetypes.guess_type(picture)[0] or "")
 
 
 def _rerouted(address: str, source: Path, destination: Path) -> str:

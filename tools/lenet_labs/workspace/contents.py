@@ -77,6 +77,7 @@ COMMANDS = (
     "*/*.hpp",
     "**/*.cu*",
     "grading/autograder/*",
+    "workspace/template/README.md",
 )
 
 
@@ -101,7 +102,7 @@ def _kit() -> dict[str, bytes]:
     for name, content in sources.items():
         if stubs.has_marker(files.decode_text(content)):
             raise UserError(f"{name} has a solution's marker, and only an exercise may")
-    others = _read(paths.ROOT, ["labs/*/lab.toml", "tools/main.py"])
+    others = _read(paths.ROOT, ["labs/*/lab.toml", "tools/main.py", REPORT])
     return sources | others | {paths.KIT_ID: kit_id(paths.ROOT).encode()}
 
 
@@ -171,7 +172,7 @@ def generate(labs: Sequence[Lab] = ()) -> dict[str, bytes]:
 
 def for_wheel() -> dict[str, bytes]:
     """The course without its solutions, from which workspaces can still be written."""
-    return _kit() | _shown(catalogue.labs()) | _read(paths.ROOT, [REPORT])
+    return _kit() | _shown(catalogue.labs())
 
 
 def is_executable(content: bytes) -> bool:
