@@ -5,6 +5,7 @@ import pickle
 import random
 import re
 from pathlib import PurePosixPath
+from xml.etree import ElementTree
 
 import pytest
 
@@ -67,7 +68,7 @@ def test_attachments_keep_apart_and_within_the_limit(monkeypatch):
 
 def test_pictures_of_each_kind_are_shown_and_other_html_is_text():
     text = (
-        '<p align="center"><IMG width=300px onerror="alert(1)" SRC="img/a b.gif" alt=\'"A"\'/></p>\n'
+        '<p align="center"><IMG width=300px onerror="f()" SRC="img/a b.gif" alt=\'"A"\'/></p>\n'
         "![](b.webp?raw=true) <img src=c.svg> `<img src=c.svg>` <img src='//localhost/d.png'>"
     )
     found = find({"README.md": text, "img/a b.gif": "G", "b.webp": "W", "c.svg": "S"})
@@ -86,7 +87,8 @@ def test_maths_is_drawn(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["$5 and $6", "$\\nonsense{a*b*c}$", "$\\frac{1$", "$" + "{" * 40 + "}" * 40 + "$"]
+    "text",
+    ["$5 and $6", "$n = 王$", "$\\nonsense{a*b*c}$", "$\\frac{1$", "$" + "{" * 40 + "}" * 40 + "$"],
 )
 def test_what_is_not_maths_stays_as_typed(text):
     assert shown(text) == f"<p>{text}</p>\n"
@@ -98,16 +100,7 @@ def test_random_text_makes_only_harmless_tags():
     generator = random.Random(1)
     for _ in range(200):
         page = shown("".join(generator.choices(parts, k=20)), ["a.png"])
-        assert set(re.findall(r"</?(\w+)", page)) <= {
-            "p",
-            "img",
-            "code",
-            "pre",
-            "em",
-            "strong",
-            "a",
-            "br",
-            "blockquote",
-        }
-        assert all(each.startswith("data:") for each in re.findall(r'<img src="([^"]*)', page))
-        assert not re.search(r'onerror="', page)
+        for tag in ElementTree.fromstring(f"<p>{page}</p>").iter():
+            assert re.fullmatch("p|img|code|pre|em|strong|a|br|blockquote", tag.tag)
+            assert set(tag.attrib) <= {"src", "alt", "class", "style", "href"}
+            assert tag.get("src", "data:").startswith("data:")

@@ -12,7 +12,7 @@ import classroom
 from classroom import write_files, zipped
 from lenet_labs import catalogue
 from lenet_labs.errors import UserError
-from lenet_labs.grading import reports, roster, submission
+from lenet_labs.grading import reports, roster, submission, walk
 
 CONV = "labs/02_conv_subsampling/exercises/conv2d.cu"
 
@@ -131,7 +131,7 @@ def test_an_archive_writes_nothing(sent, tmp_path):
 
 def test_limits_cost_only_the_file_that_breaks_them(sent):
     nested = {"tanh.cu": "deep"}
-    for _ in range(submission.MAX_ARCHIVE_NESTING + 1):
+    for _ in range(walk.MAX_ARCHIVE_NESTING + 1):
         nested = {"inner.zip": zipped(nested)}
     bomb = zipped({"mean_pool.cu": " " * (submission.MAX_TEXT_BYTES + 1)})
     found = sent({CONV: "fine", "bomb.zip": bomb, "cut.zip": bomb[:-30], "tp.rar": "", **nested})

@@ -3,6 +3,7 @@
 import base64
 import functools
 import io
+import logging
 import re
 
 from matplotlib import mathtext, rc_context
@@ -25,6 +26,16 @@ SYNONYMS = {
     r"\displaystyle": "",
     r"\limits": "",
 }
+
+
+def _refuse_missing_symbol(record: logging.LogRecord) -> bool:
+    """Matplotlib would only log a warning, and draw another symbol in its place."""
+    if record.levelno >= logging.WARNING:
+        raise ValueError(record.getMessage())
+    return True
+
+
+logging.getLogger("matplotlib.mathtext").addFilter(_refuse_missing_symbol)
 
 
 def data_address(content: bytes, media_type: str) -> str:
