@@ -42,4 +42,7 @@ target_link_libraries(labs_runner PUBLIC labs_exercise labs_formats ${CMAKE_DL_L
 target_compile_options(labs_runner PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 labs_cuda_sources(labs_runner check/runner/tick.cu)
 
+# Each has a main(), so they stay out of kit/lib, all of which a lab's program is linked with.
+set_target_properties(labs_judge labs_runner PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${LABS_KIT}/checks")
+
 labs_compile_in_one_piece(labs_core labs_formats labs_exercise labs_judge labs_runner)

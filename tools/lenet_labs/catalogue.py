@@ -1,4 +1,7 @@
-"""The labs and their exercises, in order, as each lab's lab.toml lists them."""
+"""The labs and their exercises, in order, as each lab's lab.toml lists them.
+
+A private lab is an instructor's own, in a folder outside the course. private.py has the rest.
+"""
 
 import functools
 import re
@@ -17,7 +20,11 @@ else:
     import tomli as tomllib
 
 TRACKS = ("core", "training", "fast", "bonus")
+PRIVATE = "private"  # the folder in a workspace's archive that holds its private labs
+# The line of a lab's exercises.hpp that stands for its signatures.
+DECLARATIONS = re.compile(r'^#include "\w*functions\.hpp".*\n?', re.MULTILINE)
 
+_SOURCES = (".cpp", ".hpp", ".h")
 _COMMENT = re.compile(r"//.*")
 _DECLARATION = re.compile(r"[\w\s*]+?\b(\w+)\((.*)\)", re.DOTALL)
 _PARAMETER = re.compile(r"[\w\s*]+[\s*](\w+)")
@@ -50,6 +57,7 @@ class Exercise:
     signature: str  # its functions' declarations, as the lab's header shows them
     functions: tuple[Function, ...]
     lab: str  # its lab's folder name, such as 01_matrix
+    folder: Path  # where its file lies
     timing: Timing | None = None
 
     @property
@@ -58,7 +66,7 @@ class Exercise:
 
     @property
     def path(self) -> Path:
-        return paths.HOME / self.relative_path
+        return self.folder / f"{self.name}.cu"
 
 
 @dataclass(frozen=True)
@@ -71,11 +79,23 @@ class Lab:
     reading: tuple[str, ...]  # further handouts that come with it
     simulator_mode: str  # of its program: estimated if its tables have times, or else plain
     exercises: tuple[Exercise, ...]
+    private_folder: Path | None = None  # with its lab.toml and definitions/
 
     @property
     def header(self) -> Path:
         """Relative, as in a workspace."""
         return Path("labs", self.name, "exercises", "exercises.hpp")
+
+    @property
+    def header_path(self) -> Path:
+        return _exercises_folder(self.name, self.private_folder) / self.header.name
+
+    @property
+    def definitions(self) -> dict[str, Path]:
+        """The sources in its definitions/, by their paths from its folder."""
+        folder = self.private_folder or paths.ROOT / "labs" / self.name
+        found = sorted(folder.glob("definitions/[!.]*"))
+        return {f"definitions/{each.name}": each for each in found if each.suffix in _SOURCES}
 
     @property
     def number(self) -> int:
@@ -84,6 +104,12 @@ class Lab:
     def is_called(self, name: str) -> bool:
         numbered = (f"{self.number}", f"{self.number:02}")
         return name in (self.alias, self.name, self.program) or name.removeprefix("lab") in numbered
+
+
+def _exercises_folder(lab: str, private_folder: Path | None) -> Path:
+    if private_folder and not paths.in_workspace():
+        return private_folder / "exercises"
+    return paths.HOME / "labs" / lab / "exercises"
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -111,7 +137,7 @@ def _read_timing(speed: dict[str, Any]) -> Timing:
     return Timing(tuple(dict(speed["sizes"]).items()), ms, flops, targets)
 
 
-def _read_exercise(entry: dict[str, Any], lab: str) -> Exercise:
+def _read_exercise(entry: dict[str, Any], lab: str, folder: Path) -> Exercise:
     if entry["track"] not in TRACKS:
         raise ValueError(f"the track of {entry['name']} is none of {', '.join(TRACKS)}")
     if not re.fullmatch(r"[a-z][a-z0-9_]*", entry["name"]):
@@ -128,14 +154,25 @@ def _read_exercise(entry: dict[str, Any], lab: str) -> Exercise:
         signature=entry["signature"],
         functions=tuple(map(_read_function, filter(None, declarations))),
         lab=lab,
+        folder=folder,
         timing=_read_timing(entry["speed"]) if "speed" in entry else None,
     )
 
 
-def read_lab(path: Path) -> Lab:
+def _named_after(name: str) -> dict[str, str]:
+    """What a lab of the course spells out, and a private one need not."""
+    if not (parts := re.fullmatch(r"[0-9]{2}_([a-z][a-z0-9_]*)", name)):
+        raise ValueError(f"the lab's name is `{name}`, and must be of the form 05_images")
+    return {"alias": parts[1], "program": f"lab{name}", "handout": f"handouts/{name}.md"}
+
+
+def read_lab(path: Path, *, private: bool = False) -> Lab:
     document = read_toml(path)
-    name = path.parent.name
+    private_folder = path.parent if private else None
     try:
+        name = document["name"] if private else path.parent.name
+        document |= _named_after(name) if private else {}
+        folder = _exercises_folder(name, private_folder)
         return Lab(
             name=name,
             title=document["title"],
@@ -144,7 +181,8 @@ def read_lab(path: Path) -> Lab:
             handout=document["handout"],
             reading=tuple(document.get("reading", ())),
             simulator_mode="estimated" if document.get("estimated") else "plain",
-            exercises=tuple(_read_exercise(entry, name) for entry in document["exercise"]),
+            exercises=tuple(_read_exercise(entry, name, folder) for entry in document["exercise"]),
+            private_folder=private_folder,
         )
     except KeyError as error:
         raise UserError(f"{path}: the key {error} is missing") from error
@@ -153,8 +191,31 @@ def read_lab(path: Path) -> Lab:
 
 
 @functools.cache
-def all_labs(root: Path = paths.ROOT) -> tuple[Lab, ...]:
+def course_labs(root: Path = paths.ROOT) -> tuple[Lab, ...]:
     return tuple(read_lab(path) for path in sorted(root.glob("labs/*/lab.toml")))
+
+
+@functools.cache
+def private_labs() -> list[Lab]:
+    """Those that came with this workspace, or that add() was given."""
+    found = sorted(paths.ROOT.glob(f"{PRIVATE}/*/lab.toml")) if paths.in_workspace() else []
+    return [read_lab(path, private=True) for path in found]
+
+
+def add(lab: Lab) -> None:
+    private_labs().append(lab)
+    private_labs().sort(key=lambda each: each.name)
+    labs.cache_clear()
+
+
+def all_labs() -> tuple[Lab, ...]:
+    return (*course_labs(), *private_labs())
+
+
+def solution_folders() -> list[Path]:
+    """What a submission must not see."""
+    outside = (lab.private_folder for lab in private_labs() if not paths.in_workspace())
+    return [paths.ROOT, *filter(None, outside)]
 
 
 @functools.cache

@@ -1,20 +1,31 @@
 """Finds the built kit: the simulator, the judges, the runners, and the labs without exercises.
 
-A workspace uses a copy in the user's cache, which all workspaces with the same kit share.
+A workspace uses a copy in the user's cache, which all workspaces with the same kit share. A
+private lab is no part of it: its judge and its runner are built with the kit, into the cache.
 """
 
 import contextlib
+import functools
 import os
 import shutil
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from lenet_labs import build, files, gpu, installs, paths, prerequisites, terminal
+from lenet_labs import build, catalogue, files, gpu, installs, paths, prerequisites, table, terminal
+from lenet_labs.catalogue import Lab
 from lenet_labs.errors import UserError
 
+_LIBRARIES = ["labs_core", "labs_device", "labs_exercise", "labs_formats"]  # that the checks use
 
-def identify(root: Path = paths.ROOT) -> str:
+
+def identify() -> str:
+    """Changes with whatever the checks are built from, the private labs' too."""
+    own = [_check_sources(lab) for lab in catalogue.private_labs()]
+    return f"{_id(paths.ROOT)}+{files.digest(own)}" if own else _id(paths.ROOT)
+
+
+def _id(root: Path) -> str:
     """The same for two copies of the course whose kits are built from the same sources."""
     if (root / paths.KIT_ID).exists():
         return files.read_text(root / paths.KIT_ID)
@@ -37,6 +48,69 @@ def folder(backend: str, targets: Sequence[str] = ("kit",)) -> Path:
     return paths.plainly_named(found)
 
 
+def for_checks(backend: str, labs: Sequence[Lab]) -> Path:
+    """The kit, with those labs' runners built, and for the simulator their judges too."""
+    roles = ("runner", "judge") if backend == "sim" else ("runner",)
+    programs = ("labs" if lab.private_folder else lab.program for lab in labs)
+    targets = [f"{program}_{role}" for program in dict.fromkeys(programs) for role in roles]
+    if any(lab.private_folder for lab in labs):  # a library's target leaves out those that it needs
+        targets += [*_LIBRARIES, "sim"] if backend == "sim" else _LIBRARIES
+    kit = folder(backend, ["simcc", *targets] if backend == "sim" else targets)
+    for lab in labs:
+        _programs_folder(kit, lab)
+    return kit
+
+
+def program(kit: Path, lab: Lab, role: str) -> Path:
+    """A lab's `judge` or `runner`."""
+    return _programs_folder(kit, lab) / f"{lab.program}_{role}"
+
+
+@functools.cache
+def _programs_folder(kit: Path, lab: Lab) -> Path:
+    if not lab.private_folder:
+        return kit / "bin"
+    sources = _check_sources(lab)
+    made_with = [kit / "bin" / "build-checks", *kit.glob("checks/*.a"), *kit.glob("lib/libsim.a")]
+    made_with += [kit / "lib" / f"lib{name}.a" for name in _LIBRARIES]
+    versions = paths.cache_dir() / "private-checks" / files.digest(kit, lab.private_folder)
+    built = versions / files.digest(lab.program, sources, sorted(map(files.identity, made_with)))
+    with files.locked(versions.with_suffix(".lock")):
+        if not built.exists():
+            shutil.rmtree(versions, ignore_errors=True)
+            _build_checks(kit, lab, sources, versions / "partial")
+            (versions / "partial").rename(built)
+    return paths.plainly_named(built)
+
+
+def _check_sources(lab: Lab) -> dict[str, str]:
+    """All that a private lab's judge and runner are compiled from. lab.cpp includes the rest."""
+    definitions = {name: files.read_text(path) for name, path in lab.definitions.items()}
+    compiled = [*(name for name in definitions if name.endswith(".cpp")), "table.cpp"]
+    return {
+        **definitions,
+        "exercises/exercises.hpp": table.header(lab),
+        "table.cpp": table.generated(lab)["table.cpp"],
+        "lab.cpp": "".join(f'#include "{name}"\n' for name in compiled),
+    }
+
+
+def _build_checks(kit: Path, lab: Lab, sources: dict[str, str], scratch: Path) -> None:
+    terminal.note(f"Building the checks of {lab.name}. This is done once.")
+    for name, text in sources.items():
+        files.write_if_changed(scratch / name, text.encode())
+    command: list[str | Path] = [kit / "bin" / "build-checks", lab.program, "lab.cpp"]
+    command += ["-I.", f"-I{paths.ROOT / 'common'}", "-fmax-errors=3"]
+    done = subprocess.run(
+        command, cwd=scratch, capture_output=True, text=True, errors="replace", check=False
+    )
+    if done.returncode != 0:
+        raise UserError(
+            f"{lab.private_folder}: the lab's checks do not build. Look for the cause in "
+            f"definitions/, or in a signature in lab.toml.\n{done.stderr.rstrip()}"
+        )
+
+
 def require_buildable(backend: str) -> None:
     if paths.has_solutions() or not _is_complete(_cached(backend)):
         build.configure(backend)
@@ -48,7 +122,7 @@ def _is_complete(kit: Path) -> bool:
 
 def _cached(backend: str) -> Path:
     name = f"cuda-{gpu.setup_id()}" if backend == "cuda" else backend
-    return paths.cache_dir() / "kits" / identify() / name
+    return paths.cache_dir() / "kits" / _id(paths.ROOT) / name
 
 
 def _obtain(backend: str, destination: Path) -> None:
@@ -72,7 +146,7 @@ def _from_an_install(backend: str) -> Path | None:
     roots = {}
     for install in installs.known():
         with contextlib.suppress(OSError, UserError):  # it may be of another age, or half edited
-            if identify(Path(install.root)) == identify():
+            if _id(Path(install.root)) == _id(paths.ROOT):
                 roots[Path(install.root)] = install.python
     for root in roots:
         if backend == "sim" and _is_complete(root / "built" / "kit"):

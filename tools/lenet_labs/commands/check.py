@@ -29,6 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def choose(names: list[str]) -> list[Exercise]:
     if names:
         return list(dict.fromkeys(each for name in names for each in catalogue.select(name)))
+    if not paths.in_workspace() and catalogue.private_labs():
+        return [exercise for lab in catalogue.private_labs() for exercise in lab.exercises]
     # The course's own copy holds solutions, so nothing there is waiting to be done.
     unfinished = progress.next_unfinished() if paths.in_workspace() else None
     return [unfinished] if unfinished else catalogue.exercises()

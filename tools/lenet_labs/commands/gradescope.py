@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from lenet_labs import files, paths, terminal
+from lenet_labs import files, paths, private, terminal
 from lenet_labs.errors import SUCCESS
 from lenet_labs.grading import scheme
 from lenet_labs.workspace import contents, writing
@@ -30,6 +30,7 @@ def autograder_files(marking: scheme.Scheme) -> dict[str, bytes]:
 
 def run(args: argparse.Namespace) -> int:
     marking = scheme.from_arguments(args)
+    private.try_out()
     files.write_atomically(args.output, contents.zipped(autograder_files(marking)))
     count = terminal.plural(len(marking.points), "exercise")
     print(f"Wrote {paths.display(args.output)}: {count}, {marking.total:g} points.")

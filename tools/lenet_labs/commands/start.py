@@ -8,7 +8,7 @@ import argparse
 import shlex
 from pathlib import Path
 
-from lenet_labs import catalogue, terminal
+from lenet_labs import catalogue, private, terminal
 from lenet_labs.errors import SUCCESS
 from lenet_labs.workspace import writing
 
@@ -41,11 +41,13 @@ def report(changes: writing.Changes) -> None:
 
 def run(args: argparse.Namespace) -> int:
     labs = list(dict.fromkeys(map(catalogue.find_lab, args.lab)))
+    private.try_out()
     if args.update:
         report(writing.update(args.folder, labs))
         return SUCCESS
     writing.create(args.folder, labs)
-    count = terminal.plural(sum(len(lab.exercises) for lab in labs or catalogue.labs()), "exercise")
+    given = {*(labs or catalogue.labs()), *catalogue.private_labs()}
+    count = terminal.plural(sum(len(lab.exercises) for lab in given), "exercise")
     print(f"Your workspace is ready, with {count}. Read its README.md, or go straight on:\n")
     print(f"  cd {shlex.quote(str(args.folder))}\n  ./lab list\n  ./lab check")
     return SUCCESS

@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from lenet_labs import catalogue, files, paths, table
+from lenet_labs import catalogue, files, paths, private, table
 from lenet_labs.catalogue import Lab
 from lenet_labs.errors import UserError
 from lenet_labs.workspace import notebooks, stubs
@@ -56,7 +56,8 @@ SHOWN = (
 KIT_SOURCES = (
     "CMakeLists.txt",
     *(f"cmake/{name}.cmake" for name in ("backend", "kit", "lab")),
-    *(f"cmake/{name}" for name in ("compile-exercise.in", "link-program.in", "exports.map")),
+    *(f"cmake/{name}.in" for name in ("build-checks", "compile-exercise", "link-program")),
+    "cmake/exports.map",
     "cmake/try_kernel.cu",
     "common/check/runner/tick.cu",
     "common/sim/cards/*.json",
@@ -93,7 +94,7 @@ def _kit_sources(root: Path) -> dict[str, bytes]:
 
 def kit_id(root: Path) -> str:
     """A change to an exercise's points or hints leaves it as it is."""
-    tables = [table.generated(lab) for lab in catalogue.all_labs(root)]
+    tables = [table.generated(lab) for lab in catalogue.course_labs(root)]
     return files.digest(_kit_sources(root), tables)
 
 
@@ -106,9 +107,12 @@ def _kit() -> dict[str, bytes]:
     return sources | others | {paths.KIT_ID: kit_id(paths.ROOT).encode()}
 
 
-def _kit_archive() -> bytes:
+def _kit_archive(labs: Sequence[Lab]) -> bytes:
     """The kit's source, commands included, as a zip that Python can run. See tools/main.py."""
     packed = _kit()
+    for lab in (lab for lab in labs if lab.private_folder):
+        for name, content in private.without_solutions(lab).items():
+            packed[f"{catalogue.PRIVATE}/{lab.name}/{name}"] = content
     for name, content in _read(paths.PACKAGE, COMMANDS).items():
         if not name.startswith("course/"):
             packed[f"tools/lenet_labs/{name}"] = content
@@ -142,20 +146,21 @@ def _with_figures(pages: Sequence[str]) -> dict[str, bytes]:
 def _shown(labs: Sequence[Lab]) -> dict[str, bytes]:
     pages = [
         "handouts/00_setup.md",
-        *(page for lab in labs for page in (lab.handout, *lab.reading)),
+        *(page for lab in labs if not lab.private_folder for page in (lab.handout, *lab.reading)),
     ]
     shown = _read(paths.ROOT, SHOWN) | _with_figures(pages)
+    for lab in (lab for lab in labs if lab.private_folder):
+        shown |= private.handout_in_workspace(lab)
     shown[NOTEBOOK_WITH_TASKS] = notebooks.without_solutions(paths.ROOT / NOTEBOOK_WITH_TASKS)
     for exercise in (exercise for lab in labs for exercise in lab.exercises):
-        stub = stubs.make_stub(files.read_text(exercise.path), paths.display(exercise.path))
-        shown[exercise.relative_path.as_posix()] = stub.encode()
+        shown[exercise.relative_path.as_posix()] = stubs.of(exercise).encode()
     return shown
 
 
 def generate(labs: Sequence[Lab] = ()) -> dict[str, bytes]:
     """Each file of a new workspace with those labs, or all, by its relative path."""
     labs = labs or catalogue.labs()
-    programs = " ".join(lab.program for lab in labs).encode()
+    programs = " ".join(lab.program for lab in labs if not lab.private_folder).encode()
     return {
         **_shown(labs),
         **{lab.header.as_posix(): table.header(lab).encode() for lab in labs},
@@ -166,7 +171,7 @@ def generate(labs: Sequence[Lab] = ()) -> dict[str, bytes]:
         ".gitignore": (TEMPLATE / "gitignore").read_bytes(),
         ".gitattributes": (TEMPLATE / "gitattributes").read_bytes(),
         **{f".{name}": text for name, text in _read(TEMPLATE, ["vscode/*.json"]).items()},
-        paths.KIT_ARCHIVE: _kit_archive(),
+        paths.KIT_ARCHIVE: _kit_archive(labs),
     }
 
 

@@ -8,6 +8,8 @@ the code that the stub needs in order to compile.
 import difflib
 import re
 
+from lenet_labs import files, paths
+from lenet_labs.catalogue import Exercise
 from lenet_labs.errors import UserError
 
 _BLOCK = re.compile(
@@ -34,6 +36,10 @@ def has_marker(source: str) -> bool:
         difflib.get_close_matches(f"{first}{second}".lower(), _MARKERS, cutoff=0.8)
         for first, second in _COMMENT_START.findall(source)
     )
+
+
+def of(exercise: Exercise) -> str:
+    return make_stub(files.read_text(exercise.path), paths.display(exercise.path))
 
 
 def make_stub(source: str, name: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lenet_labs import catalogue, files, installs, paths
+from lenet_labs import catalogue, files, installs, paths, private
 from lenet_labs.catalogue import Lab
 from lenet_labs.errors import UserError
 from lenet_labs.workspace import contents, editor
@@ -46,15 +46,19 @@ def create(folder: Path, labs: Sequence[Lab] = ()) -> Changes:
 
 
 def update(folder: Path, labs: Sequence[Lab] = ()) -> Changes:
-    """Adds `labs` to those that it has."""
+    """Adds `labs` to those that it has. A private lab that we were not given stays as it is."""
     if not (folder / paths.WORKSPACE_MARKER).is_file():
         raise UserError(f"{folder} is not a workspace: it has no {paths.WORKSPACE_MARKER}")
-    return _bring_in(folder, Marker.read(folder), labs)
+    before = Marker.read(folder)
+    private.add_those_of(folder)
+    return _bring_in(folder, before, labs)
 
 
 def _bring_in(folder: Path, before: Marker, more: Sequence[Lab]) -> Changes:
     if before.labs is not None:
-        before.labs = sorted({*before.labs, *(lab.name for lab in more)})
+        before.labs = sorted(
+            {*before.labs, *(lab.name for lab in (*more, *catalogue.private_labs()))}
+        )
     generated = contents.generate([catalogue.find_lab(name) for name in before.labs or ()])
     if not before.digests:  # so that --update can finish, if this is cut off
         folder.mkdir(parents=True, exist_ok=True)
