@@ -1,23 +1,63 @@
-"""Grades a class, with no GPU: grades.csv, a page for each student, and index.html for the class.
+"""Grades a class, with no GPU: the marks, a page for each student, and index.html for the class.
 
-SUBMISSIONS is a folder with a folder, a git clone or a zip for each student, or the zip that Moodle
-or Canvas gives. Grading into the same DIR again checks only the files that changed.
+SUBMISSIONS is a folder with a folder, a git clone or a zip for each student, or the zip that Moodle,
+Canvas or Gradescope gives. Type your own marks into DIR/marks.csv, and run the same command again:
+it checks only the files that changed.
 """
 
 import argparse
+import shlex
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from lenet_labs import cores, files, paths, terminal
+from lenet_labs import cores, paths, terminal
 from lenet_labs.errors import SUCCESS, UserError
-from lenet_labs.grading import gradescope, roster, sandbox, scheme
+from lenet_labs.grading import (
+    gradebook,
+    gradescope,
+    marks_file,
+    results,
+    returning,
+    roster,
+    sandbox,
+    scheme,
+    teams,
+)
 from lenet_labs.grading.classbook import ClassBook
-from lenet_labs.grading.marking import Grader, Marked
+from lenet_labs.grading.gradebook import Gradebook
+from lenet_labs.grading.marking import Grader
 from lenet_labs.grading.output import Output
+from lenet_labs.grading.results import Result, Rules
+from lenet_labs.grading.teams import Team
+
+Warnings = dict[str, list[str]]  # sentences, each with the names that it is about
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("submissions", type=Path, metavar="SUBMISSIONS")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
+    parser.add_argument(
+        "--roster",
+        type=Path,
+        metavar="FILE.csv",
+        help="Moodle's grading worksheet or Canvas's gradebook, to fill in as DIR/gradebook.csv",
+    )
+    parser.add_argument(
+        "--assignment", metavar="NAME", help="which of the Canvas gradebook's columns to fill in"
+    )
+    parser.add_argument(
+        "--marks",
+        type=Path,
+        metavar="FILE.csv",
+        help=f"your own marks, groups and comments (default: DIR/{marks_file.NAME})",
+    )
+    parser.add_argument(
+        "--late-penalty",
+        type=float,
+        default=0,
+        metavar="SHARE",
+        help="taken off the points of late work, such as 0.1",
+    )
     parser.add_argument(
         "--jobs", type=int, default=cores.count(), help="checks at once (default: all cores)"
     )
@@ -37,46 +77,132 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     scheme.add_arguments(parser)
 
 
-def troubles_of(student: Marked) -> list[str]:
-    return [
-        terminal.printable(f"{student.name}, {mark.exercise.name}: {mark.feedback.text}")
-        for mark in student.unchecked
+def marks_path(args: argparse.Namespace) -> Path:
+    return Path(args.marks or args.output / marks_file.NAME)
+
+
+def form_teams(
+    args: argparse.Namespace,
+    students: Sequence[roster.Student],
+    listed: Gradebook | None,
+    marking: scheme.Scheme,
+) -> tuple[list[Team], Warnings]:
+    """Those who get a mark, and whoever is on one side only."""
+    everyone = teams.of(students, listed)
+    path = marks_path(args)
+    if not path.exists():
+        people = (person for team in everyone for person in team.members)
+        marks_file.create(path, people, marking, decimal_comma=args.decimal_comma)
+        terminal.note(f"Made {paths.display(path)}, for your own marks, groups and comments")
+    everyone, strays = teams.with_rows(everyone, marks_file.read(path, marking))
+    graded = [team for team in everyone if team.sent or results.has_marks(team)]
+    outsiders = [
+        team.name for team in graded if listed and listed.rows.keys().isdisjoint(team.members)
     ]
+    stranger = "Sent work, but not in the roster, so not in gradebook.csv"
+    if len(outsiders) == len(graded):
+        stranger += ". That is everyone: is the roster this assignment's, and is grading anonymous?"
+    return graded, {
+        stranger: outsiders,
+        "In the roster, but sent nothing, so given no mark. A partner's row in "
+        f"{path.name} needs the same `group`": [
+            team.name for team in everyone if team not in graded
+        ],
+        f"Rows of {path.name} that match nobody, and were not used": [
+            f"{row.student or row.id} ({row.place.rpartition(', ')[2]})" for row in strays
+        ],
+    }
 
 
-def require_none(troubles: list[str], consequence: str) -> None:
-    if troubles:
-        count = terminal.plural(len(troubles), "answer")
-        raise UserError(
-            "\n  ".join([f"the grader failed on {count}, so {consequence}.", *troubles])
-        )
+def print_result(result: Result, rules: Rules) -> None:
+    notes = result.marked.submission.notes
+    remarks = [result.team.late, "not final" if result.waits_for else ""]
+    remarks += [terminal.plural(len(notes), "note")] if notes else []
+    remark = f"  ({', '.join(filter(None, remarks))})" if any(remarks) else ""
+    print(terminal.printable(f"{result.earned:>7g} / {rules.total:g}  {result.team.name}{remark}"))
+
+
+def offer_of_review(args: argparse.Namespace, book: ClassBook) -> Warnings:
+    """Programs with their own main earn nothing, even under an exercise's name."""
+    size = len(book.rows)
+    if 2 * book.matching >= size:
+        return {}
+    found = f"Only {book.matching} of the {size}" if book.matching else "None of the"
+    command = ["./lab", "review", str(args.submissions), "-o", f"{args.output}-review"]
+    return {
+        f"{found} submissions have an exercise of this course that compiles. If they are "
+        "programs with their own main, this builds and runs them, and writes each student a page": [
+            shlex.join(command)
+        ]
+    }
+
+
+def print_summary(
+    args: argparse.Namespace, written: list[str], warnings: Mapping[str, list[str]]
+) -> None:
+    titles = {
+        "grades.csv": "Marks",
+        "index.html": "The class, with a link to each student",
+        returning.GRADEBOOK: "Marks to upload",
+        returning.FEEDBACK: "Pages to upload",
+    }
+    print()
+    for name in ("grades.csv", "index.html", *written):
+        print(f"{titles[name]}: {paths.display(args.output / name)}")
+    for sentence, names in warnings.items():
+        terminal.note("\n  ".join([f"\n{sentence}:", *map(terminal.printable, names)]))
 
 
 def grade_class(args: argparse.Namespace, marking: scheme.Scheme) -> None:
     if args.output.resolve() == args.submissions.resolve() or args.output.is_file():
         raise UserError(f"{args.output}: give -o a folder of its own")
+    for given in filter(None, (args.roster, args.marks)):
+        if given.resolve() in (
+            args.output.resolve() / name for name in ("grades.csv", returning.GRADEBOOK)
+        ):
+            raise UserError(f"{given}: `grade` writes that file itself. Give yours another name")
+    listed = gradebook.read(args.roster, args.assignment) if args.roster else None
+    known_ids = {person.id for person in listed.rows} if listed else set()
     troubles = []
-    with roster.students_in(args.submissions, args.output) as students:
-        book = ClassBook(Output(args.output), marking)
+    with roster.students_in(args.submissions, args.output, known_ids) as students:
+        output = Output(args.output)
+        graded, warnings = form_teams(args, students, listed, marking)
+        rules = Rules(marking, graded, args.late_penalty)
+        book, parcel = ClassBook(output, rules, listed), returning.Parcel(listed, rules.total)
         cache = args.output / ".cache"
         grader = Grader(marking, cache, jobs=args.jobs, sandboxed=not args.no_sandbox)
-        files.check_output(args.output / "grades.csv")
-        for student in grader.mark(students):
-            book.add(student)
-            notes = student.submission.notes
-            remark = f"  ({terminal.plural(len(notes), 'note')})" if notes else ""
-            name = terminal.printable(student.name)
-            print(f"{student.total:>7g} / {marking.total:g}  {name}{remark}")
-            troubles += troubles_of(student)
-    book.finish(decimal_comma=args.decimal_comma)
-    print(f"\nMarks: {paths.display(args.output / 'grades.csv')}")
-    print(f"The class, with a link to each student: {paths.display(args.output / 'index.html')}")
-    require_none(troubles, "their cells in grades.csv are empty. Run the same command again")
+        automatic = grader.mark([team.as_student for team in graded])
+        for marked, team in zip(automatic, graded, strict=True):
+            result = rules.result(team, marked)
+            parcel.add(result, book.add(result))
+            print_result(result, rules)
+            troubles += [
+                terminal.printable(f"{team.name}, {mark.exercise.name}: {mark.feedback.text}")
+                for mark in result.marked.unchecked
+            ]
+    written = parcel.write(output)
+    warnings |= {
+        f"No final mark, and nothing to upload, until these have a mark in {marks_path(args).name}": [
+            f"{row.name} ({', '.join(row.waits_for)})" for row in book.rows if row.waits_for
+        ],
+        "The roster already has another mark for these, which an upload will replace": parcel.replaced(),
+        "The platform cannot take feedback for these, so send their pages yourself": parcel.unreachable,
+        **offer_of_review(args, book),
+    }
+    warnings = {sentence: names for sentence, names in warnings.items() if names}
+    book.finish(warnings, decimal_comma=args.decimal_comma)
+    print_summary(args, written, warnings)
+    if troubles:
+        failure = f"the grader failed on {terminal.plural(len(troubles), 'answer')}"
+        advice = "so their cells in grades.csv are empty. Run the same command again."
+        raise UserError("\n  ".join([f"{failure}, {advice}", *troubles]))
 
 
 def run(args: argparse.Namespace) -> int:
     if args.jobs < 1:
         raise UserError(f"--jobs is {args.jobs}, and must be at least 1")
+    if not 0 <= args.late_penalty <= 1:
+        raise UserError(f"--late-penalty is {args.late_penalty:g}, and must be from 0 to 1")
     marking = scheme.from_arguments(args)
     if not args.no_sandbox:
         sandbox.require_sandbox()

@@ -1,14 +1,21 @@
-"""What is written for a class: each student's page as they come, and the class's at the end."""
+"""What is written for a class: each student's page as they come, and the rest at the end."""
 
 import statistics
-from collections import Counter
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from lenet_labs.grading import pages, spreadsheet
-from lenet_labs.grading.marking import Marked
+from markupsafe import Markup
+
+from lenet_labs.grading import pages, questions, spreadsheet
+from lenet_labs.grading.gradebook import Gradebook
 from lenet_labs.grading.output import Output
-from lenet_labs.grading.scheme import Scheme
+from lenet_labs.grading.people import Person
+from lenet_labs.grading.ranking import Ranking
+from lenet_labs.grading.reports import Report
+from lenet_labs.grading.results import Answer, Result, Rules
+from lenet_labs.grading.similarity import Similarity
+from lenet_labs.grading.spreadsheet import Cell
 
 COMMON_CAUSES = 15
 
@@ -16,51 +23,107 @@ COMMON_CAUSES = 15
 class Row(NamedTuple):
     name: str
     page: str
-    points: list[float | None]  # None where the grader failed
-    total: float
+    members: list[Person]
+    cells: dict[str, Cell]  # of grades.csv
+    earned: float
+    waits_for: list[str]
+    late: str
     notes: list[str]
 
 
-@dataclass
+class Shown(NamedTuple):
+    """An answer, on its question's page."""
+
+    row: Row
+    answer: Answer
+    html: Markup
+
+
+def _cells(result: Result, rules: Rules) -> dict[str, Cell]:
+    unchecked = result.marked.unchecked
+    return {
+        **{m.exercise.name: None if m in unchecked else m.points for m in result.marked.marks},
+        **{name: result.answers[name].points for name in rules.questions},
+        "late penalty": -result.penalty or None,
+        "adjustment": result.adjustment or None,
+        "override": result.override,
+        "total": result.total,
+    }
+
+
 class ClassBook:
-    """Writes each student's page as they come, and keeps only what the class's needs."""
+    """Keeps only what the class's pages need of each student."""
 
-    output: Output
-    scheme: Scheme
-    rows: list[Row] = field(default_factory=list)
-    statuses: Counter[tuple[str, str]] = field(default_factory=Counter)  # by exercise and status
-    causes: Counter[tuple[str, str]] = field(default_factory=Counter)  # by exercise and cause
-    examples: dict[tuple[str, str], str] = field(default_factory=dict)
+    def __init__(self, output: Output, rules: Rules, gradebook: Gradebook | None) -> None:
+        self.output = output
+        self.rules = rules
+        self.gradebook = gradebook
+        self.rows: list[Row] = []
+        self.matching = 0  # the submissions with an exercise that compiles
+        self.statuses: Counter[tuple[str, str]] = Counter()  # by exercise and status
+        self.causes: Counter[tuple[str, str]] = Counter()  # by exercise and cause
+        self.examples: dict[tuple[str, str], str] = {}
+        self.answers: dict[str, list[Shown]] = defaultdict(list)  # by question
 
-    def add(self, student: Marked) -> None:
+    def add(self, result: Result) -> bytes:
+        """Returns the student's page, in the form that is sent by itself."""
+        student, team = result.marked, result.team
         stem = self.output.stem_for(student.name)
-        page = f"students/{stem}.html"
-        html = pages.render("student.html", student=student, scheme=self.scheme, attached_in=stem)
-        self.output.write(page, html)
-        for name, content in student.submission.report.attachments.items():
-            self.output.write(f"students/{stem}/{name}", content)
-        unchecked = student.unchecked
-        points = [None if mark in unchecked else mark.points for mark in student.marks]
-        notes = [f"{mark.exercise.name} has no mark yet." for mark in unchecked]
-        notes += student.submission.notes
-        self.rows.append(Row(student.name, page, points, student.total, notes))
+        values = {"student": student, "result": result, "rules": self.rules}
+        self.output.write(f"students/{stem}.html", pages.render("student.html", **values))
+        row = Row(
+            student.name,
+            f"students/{stem}.html",
+            team.members,
+            _cells(result, self.rules),
+            result.earned,
+            result.waits_for,
+            team.late,
+            student.submission.notes,
+        )
+        self.rows.append(row)
+        self.matching += any(m.status not in ("missing", "build-error") for m in student.marks)
         for mark in student.marks:
             self.statuses[mark.exercise.name, mark.status] += 1
             for cause, example in mark.feedback.causes.items():
                 self.causes[mark.exercise.name, cause] += 1
                 self.examples.setdefault((mark.exercise.name, cause), example)
+        for name, answer in result.answers.items():
+            self.answers[name].append(Shown(row, answer, Markup()))
+        return pages.render("student.html", **values)
 
-    def finish(self, *, decimal_comma: bool) -> None:
-        marks = [(row.name, row.points) for row in self.rows]
-        names = list(self.scheme.points)
-        spreadsheet.write(
-            self.output.folder / "grades.csv", names, marks, decimal_comma=decimal_comma
+    def finish(self, warnings: Mapping[str, Sequence[str]], *, decimal_comma: bool) -> None:
+        """`warnings` has sentences, each with the names that it is about."""
+        self.output.write(
+            "grades.csv", spreadsheet.as_csv(self._table(), decimal_comma=decimal_comma)
         )
+        for name, answers in self.answers.items():
+            question = questions.of_the_course()[name]
+            page = pages.render(
+                "question.html", question=question, answers=answers, rules=self.rules
+            )
+            self.output.write(f"questions/{name}.html", page)
         page = pages.render(
             "class.html",
             book=self,
-            median=statistics.median(row.total for row in self.rows),
+            rules=self.rules,
+            warnings=warnings,
+            median=statistics.median(row.earned for row in self.rows),
             common_causes=self.causes.most_common(COMMON_CAUSES),
         )
-
         self.output.write("index.html", page)
+        self.output.remove_others("students/**/*", "questions/*.html")
+
+    def _table(self) -> Iterator[list[Cell]]:
+        """A row for each person. Penalties and the like have a column only if someone has one."""
+        always = {*self.rules.scheme.points, *self.rules.questions, "total"}
+        columns = [
+            column
+            for column in self.rows[0].cells
+            if column in always or any(row.cells[column] is not None for row in self.rows)
+        ]
+        listed = self.gradebook.rows if self.gradebook else {}
+        yield ["student", *(["id"] if listed else []), *columns]
+        for row in self.rows:
+            for person in [each for each in row.members if each in listed] or row.members:
+                yield [person.name, *([person.id] if listed else []), *map(row.cells.get, columns)]

@@ -25,12 +25,19 @@ class Mark:
     exercise: Exercise
     source: Source | None
     feedback: Feedback
-    points: float
+    automatic: float
     out_of: float
+    override: float | None = None  # the instructor's
+    comment: str = ""
+
+    @property
+    def points(self) -> float:
+        return self.automatic if self.override is None else self.override
 
     @property
     def status(self) -> str:
-        return "partial" if self.feedback.status != "pass" and self.points else self.feedback.status
+        is_partial = self.feedback.status != "pass" and self.automatic
+        return "partial" if is_partial else self.feedback.status
 
 
 @dataclass(frozen=True)
@@ -46,7 +53,11 @@ class Marked:
     @property
     def unchecked(self) -> list[Mark]:
         """Those that have no verdict, through no known fault of the student's."""
-        return [mark for mark in self.marks if mark.status == feedback.UNCHECKED]
+        return [
+            mark
+            for mark in self.marks
+            if mark.status == feedback.UNCHECKED and mark.override is None
+        ]
 
 
 class Grader:

@@ -2,13 +2,14 @@
 
 import argparse
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from lenet_labs import catalogue
 from lenet_labs.catalogue import Exercise
 from lenet_labs.checking.speed import share_met
 from lenet_labs.errors import UserError
+from lenet_labs.grading import questions
 
 DEFAULT_SEED = 2718  # not the one that students check with
 DEFAULT_PARTIAL = 0.5
@@ -21,6 +22,7 @@ class Scheme:
     partial: float  # the share for an exercise that is right at the lab's own size only
     seed: int
     speed: float = DEFAULT_SPEED  # the share that an exercise's targets of time earn
+    questions: dict[str, float] = field(default_factory=dict)  # the report's, with their points
 
     @property
     def exercises(self) -> list[Exercise]:
@@ -61,7 +63,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="EXERCISE=N|FILE",
-        help="override lab.toml's points; FILE has one `exercise = points` a line (repeatable)",
+        help="other points for an exercise or a question; FILE has one `NAME = N` a line (repeatable)",
     )
     group.add_argument(
         "--partial",
@@ -89,6 +91,10 @@ def _overrides(argument: str) -> dict[str, float]:
     name, equals, value = argument.partition("=")
     is_file = not equals or Path(argument).is_file()
     written = catalogue.read_toml(Path(argument)) if is_file else {name.strip(): value}
+    for name, table in list(written.items()):  # TOML reads Q1.2 = 3 as the table Q1 with 2 = 3
+        if isinstance(table, dict):
+            del written[name]
+            written |= {f"{name}.{number}": value for number, value in table.items()}
     overrides = {}
     for name, value in written.items():
         try:
@@ -97,7 +103,8 @@ def _overrides(argument: str) -> dict[str, float]:
             points = math.nan
         if not 0 <= points < math.inf:
             raise UserError(f"{argument}: the points of {name} must be a number such as 2 or 1.5")
-        overrides[catalogue.find_exercise(name).name] = points
+        is_question = name.upper() in questions.of_the_course()
+        overrides[name.upper() if is_question else catalogue.find_exercise(name).name] = points
     return overrides
 
 
@@ -116,4 +123,10 @@ def from_arguments(args: argparse.Namespace) -> Scheme:
     }
     if not points:
         raise UserError("no exercise is in both the chosen labs and the chosen tracks")
-    return Scheme(points, args.partial, args.seed, args.speed)
+    numbers = {catalogue.find_exercise(name).lab.partition("_")[0].lstrip("0") for name in points}
+    asked = {
+        name: overrides.get(name, questions.POINTS)
+        for name, question in questions.of_the_course().items()
+        if question.lab in numbers
+    }
+    return Scheme(points, args.partial, args.seed, args.speed, asked)

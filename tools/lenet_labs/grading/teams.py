@@ -1,0 +1,176 @@
+"""Who earns each mark: joins the submissions, the platform's list and the instructor's rows."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from lenet_labs.errors import UserError
+from lenet_labs.grading import labels, marks_file, spreadsheet
+from lenet_labs.grading.gradebook import Gradebook
+from lenet_labs.grading.marks_file import Typed, Value
+from lenet_labs.grading.people import Person, spellings
+from lenet_labs.grading.roster import Student
+
+
+@dataclass(eq=False)
+class Team:
+    """One person or several, who get one mark."""
+
+    members: list[Person]
+    sent: list[Student] = field(default_factory=list)
+    rows: list[Typed] = field(default_factory=list)
+    is_moodle_group: bool = False
+
+    @property
+    def name(self) -> str:
+        return " and ".join(person.name for person in self.members)
+
+    @property
+    def as_student(self) -> Student:
+        return Student(self.name, [upload for each in self.sent for upload in each.uploads])
+
+    @property
+    def labels(self) -> list[labels.Label]:
+        return [label for each in self.sent for label in each.labels]
+
+    @property
+    def typed(self) -> dict[str, Value]:
+        return {column: value for row in self.rows for column, value in row.values.items()}
+
+    @property
+    def late(self) -> str:
+        """Empty, or how late in the platform's words."""
+        said = [person.late for person in self.members if person.late and self.sent]
+        said += ["late" for label in self.labels if label.late]
+        return [*said, "late"][0] if self.typed.get(marks_file.LATE, bool(said)) else ""
+
+
+def _joined(teams: Sequence[Team], ties: Callable[[Team], Iterable[Hashable]]) -> list[Team]:
+    """Teams that have a tie in common become one."""
+    holders: dict[Hashable, Team] = {}
+    absorbed: dict[Team, Team] = {}
+    for team in teams:
+        for tie in list(ties(team)):
+            first, second = holders.setdefault(tie, team), team
+            while first in absorbed or second in absorbed:
+                first, second = absorbed.get(first, first), absorbed.get(second, second)
+            if first is not second:
+                first.members += [each for each in second.members if each not in first.members]
+                first.sent += second.sent
+                first.rows += second.rows
+                absorbed[second] = first
+    return [team for team in teams if team not in absorbed]
+
+
+def _authors(student: Student) -> list[Person]:
+    return student.authors or [Person(student.name, student.labels[0].id if student.labels else "")]
+
+
+class _Enrolment:
+    """Finds a submission's authors on the platform's list."""
+
+    def __init__(self, book: Gradebook) -> None:
+        self._platform = book.platform
+        self._by_id = {person.id: person for person in book.rows}
+        self._by_spelling: dict[str, list[Person]] = defaultdict(list)
+        self._by_detail: dict[str, list[Person]] = defaultdict(list)
+        for person in book.rows:
+            logins = (alias.partition("@")[0] for alias in person.aliases)
+            for spelling in set().union(*map(spellings, (person.name, *person.aliases, *logins))):
+                self._by_spelling[spelling].append(person)
+            for detail in set(person.aliases):
+                self._by_detail[_squeezed(detail)].append(person)
+
+    def teams(self, students: Sequence[Student]) -> Iterator[Team]:
+        groups = list(map(self._moodle_group, students))
+        by_id = {} if any(groups) else self._by_id  # a group's id can also be someone's own
+        for student, group in zip(students, groups, strict=True):
+            if group:
+                yield Team(list(group), [student], is_moodle_group=True)
+            elif student.labels and student.labels[0].platform == self._platform:
+                yield Team([by_id.get(each.id, each) for each in _authors(student)], [student])
+            else:
+                yield Team([self._by_name(each) or each for each in _authors(student)], [student])
+
+    def _moodle_group(self, student: Student) -> list[Person]:
+        """Moodle gives a group's name, or before 4.1 each member's name and id after it."""
+        if not student.labels or student.labels[0].platform != labels.MOODLE:
+            return []
+        label = student.labels[0]
+        names = [_squeezed(label.name)]
+        if person := self._by_id.get(label.id):
+            names.append(names[0].removesuffix(_squeezed(person.own_name)))
+        return next(
+            (self._by_detail[name] for name in names if name and name in self._by_detail), []
+        )
+
+    def _by_name(self, author: Person) -> Person | None:
+        for name in (*author.aliases, author.name):
+            found = {each for key in spellings(name) for each in self._by_spelling.get(key, ())}
+            if len(found) == 1:
+                return found.pop()
+        return None
+
+
+def _squeezed(name: str) -> str:
+    """Moodle drops the characters that a file's name cannot have."""
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+def of(students: Sequence[Student], book: Gradebook | None) -> list[Team]:
+    """Whoever is on the platform's list and sent nothing is a team too."""
+    if book is None:
+        return [Team(_authors(student), [student]) for student in students]
+    teams = [*_Enrolment(book).teams(students), *(Team([person]) for person in book.rows)]
+    return _joined(teams, lambda team: team.members)
+
+
+def _named(row: Typed, by_name: dict[str, list[Team]], by_id: dict[str, list[Team]]) -> Team | None:
+    alike = [team for key in spellings(row.student) for team in by_name.get(key, ())]
+    named = set(by_name.get(row.student) or alike)
+    numbered = set(by_id.get(row.id, ()))
+    if named and numbered and not named & numbered:
+        raise UserError(
+            f"{row.place}: the name is {row.student}, but the id {row.id} is that of "
+            f"{numbered.pop().name}. Correct one of them"
+        )
+    found = named & numbered or numbered or named
+    if row.id and by_id and not numbered:  # perhaps a namesake who has left
+        found = {team for team in named if not any(each.id for each in team.members)}
+    if len(found) > 1:
+        names = " or ".join(sorted(team.name for team in found))
+        raise UserError(f"{row.place}: {row.student} could be {names}. Fill in the column id")
+    return found.pop() if found else None
+
+
+def _require_agreement(team: Team) -> None:
+    first: dict[str, Typed] = {}
+    for row in team.rows:
+        for column, value in row.values.items():
+            if (other := first.setdefault(column, row)).values[column] != value:
+                raise UserError(
+                    f"{row.place}: {column} differs from that on {other.place.rpartition(', ')[2]}, "
+                    f"and both rows are for {team.name}. A group has one mark: fill in one row"
+                )
+
+
+def with_rows(teams: Sequence[Team], rows: Sequence[Typed]) -> tuple[list[Team], list[Typed]]:
+    """The teams after the instructor's groups are formed, and the rows that name nobody."""
+    by_name: dict[str, list[Team]] = defaultdict(list)
+    by_id: dict[str, list[Team]] = defaultdict(list)
+    for team in teams:
+        people = [*team.members, *(each for sent in team.sent for each in _authors(sent))]
+        for person in people:
+            names = {person.name, person.own_name}
+            for name in names.union(*map(spellings, names)):
+                by_name[name].append(team)
+            if person.id:
+                by_id[spreadsheet.as_id(person.id)].append(team)
+    strays = []
+    for row in rows:
+        owner = _named(row, by_name, by_id)
+        (owner.rows if owner else strays).append(row)
+    joined = _joined(teams, lambda team: (row.group.casefold() for row in team.rows if row.group))
+    for team in joined:
+        _require_agreement(team)
+    return joined, strays
