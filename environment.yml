@@ -21,6 +21,7 @@ dependencies:
   - h5py
   - jinja2
   - markdown-it-py
+  - pyyaml
   - matplotlib-base
   - numpy
   - pillow

@@ -128,10 +128,9 @@ def test_a_bad_scheme_is_refused(lab, tmp_path, option):
     )
 
 
-def test_the_csv_for_a_decimal_comma(tmp_path):
-    spreadsheet.write(tmp_path / "a.csv", ["a", "b"], [("É; F", [0.1, 0.2])], decimal_comma=True)
-    expected = '\ufeffstudent;a;b;total\r\n"É; F";0,1;0,2;0,3\r\n'
-    assert (tmp_path / "a.csv").read_bytes() == expected.encode()
+def test_the_csv_for_a_decimal_comma():
+    written = spreadsheet.as_csv([["É; F", 0.1, 0.1 + 0.2, None, -1.5]], decimal_comma=True)
+    assert written == '\ufeff"É; F";0,1;0,3;;-1,5\r\n'.encode()
 
 
 def test_the_autograder_holds_no_solution(lab, tmp_path):

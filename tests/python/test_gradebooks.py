@@ -43,7 +43,7 @@ def formed(saved):
         book = gradebook.read(saved(rows), "cuda") if rows else None
         with roster.students_in(saved(download, "class.zip"), Path("out")) as students:
             typed = marks_file.read(saved(marks, "marks.csv"), SCHEME)
-            return teams.with_rows(teams.of(students, book), typed)[0]
+            return teams.with_rows(teams.of(students, book), typed, are_all_listed=bool(book))[0]
 
     return form
 
@@ -102,7 +102,7 @@ def test_a_worksheet_where_everyone_has_full_marks_and_no_name(saved):
     rows = [[f"Participant {n}", status, "", "100.00", "100.00", "Yes", "-"] for n in range(1, 5)]
     book = gradebook.read(saved([headings, *rows]), None)
     assert (book.mark_column, book.maximum, book.comment_column) == (3, 100, None)
-    assert [(each.name, each.late) for each in book.rows][0] == ("Participant 1", "")
+    assert {each.name: each.late for each in book.rows} == {row[0]: "" for row in rows}
 
 
 def test_the_instructors_own_columns_in_a_worksheet_are_left_alone(saved):
@@ -197,6 +197,12 @@ def test_the_marks_file_forms_groups_and_excuses_lateness(formed):
         "C, Same (13)": ("", None),
         "C, Same (14)": ("late", None),
     }
+
+
+def test_with_no_roster_a_row_can_add_a_partner(formed):
+    download = zipped({f"{name}/conv2d.cu": "" for name in "AB"})
+    found = formed(download, marks="student,group\nPartner,1\nA,1\nStray,2")
+    assert [team.name for team in found] == ["A and Partner", "B"]
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,7 @@ LIBRARIES = [
 BUILDING = [COMPILER, Need("cmake", "program", "cmake"), Need("ninja-build", "program", "ninja")]
 BUILDING += LIBRARIES
 TOML = Need("python3-tomli", "module", "tomllib tomli")
+YAML = Need("python3-yaml", "module", "yaml")  # for Gradescope's export
 SANDBOX = Need("bubblewrap", "program", "bwrap")
 
 # Compilers and libraries are asked for by whatever comes to use them.
@@ -70,7 +71,7 @@ FOR_COMMAND["autograde"] = _modules("numpy", "markdown_it")
 FOR_COMMAND["debug"] = [Need("gdb", "program", "gdb")]
 FOR_COMMAND["test"] = [*EVERYDAY, Need("catch2", "header", "catch2"), *_modules("pytest"), SANDBOX]
 FOR_COMMAND["test"] += [Need("libthrust-dev", "header", "thrust cccl/thrust")]
-FOR_COMMAND["test"] += [Need("python3-pytest-xdist", "module", "xdist")]
+FOR_COMMAND["test"] += [Need("python3-pytest-xdist", "module", "xdist"), YAML]
 
 
 def prefixes() -> list[Path]:

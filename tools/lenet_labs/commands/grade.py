@@ -1,13 +1,12 @@
 """Grades a class, with no GPU: the marks, a page for each student, and index.html for the class.
 
-SUBMISSIONS is a folder with a folder, a git clone or a zip for each student, or the zip that Moodle,
-Canvas or Gradescope gives. Type your own marks into DIR/marks.csv, and run the same command again:
-it checks only the files that changed.
+SUBMISSIONS is a folder with a folder, a git clone or a zip for each student, or the zip from
+Moodle, Canvas or Gradescope. Type your own marks into DIR/marks.csv, and run the same command
+again: it checks only the files that changed.
 """
 
 import argparse
-import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from lenet_labs import cores, paths, terminal
@@ -16,7 +15,7 @@ from lenet_labs.grading import (
     gradebook,
     gradescope,
     marks_file,
-    results,
+    notices,
     returning,
     roster,
     sandbox,
@@ -26,11 +25,10 @@ from lenet_labs.grading import (
 from lenet_labs.grading.classbook import ClassBook
 from lenet_labs.grading.gradebook import Gradebook
 from lenet_labs.grading.marking import Grader
+from lenet_labs.grading.notices import Notices
 from lenet_labs.grading.output import Output
 from lenet_labs.grading.results import Result, Rules
 from lenet_labs.grading.teams import Team
-
-Warnings = dict[str, list[str]]  # sentences, each with the names that it is about
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -77,41 +75,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     scheme.add_arguments(parser)
 
 
-def marks_path(args: argparse.Namespace) -> Path:
-    return Path(args.marks or args.output / marks_file.NAME)
-
-
 def form_teams(
     args: argparse.Namespace,
     students: Sequence[roster.Student],
     listed: Gradebook | None,
     marking: scheme.Scheme,
-) -> tuple[list[Team], Warnings]:
-    """Those who get a mark, and whoever is on one side only."""
+) -> tuple[list[Team], Notices]:
     everyone = teams.of(students, listed)
-    path = marks_path(args)
+    path = args.marks or args.output / marks_file.NAME
     if not path.exists():
         people = (person for team in everyone for person in team.members)
         marks_file.create(path, people, marking, decimal_comma=args.decimal_comma)
         terminal.note(f"Made {paths.display(path)}, for your own marks, groups and comments")
-    everyone, strays = teams.with_rows(everyone, marks_file.read(path, marking))
-    graded = [team for team in everyone if team.sent or results.has_marks(team)]
-    outsiders = [
-        team.name for team in graded if listed and listed.rows.keys().isdisjoint(team.members)
-    ]
-    stranger = "Sent work, but not in the roster, so not in gradebook.csv"
-    if len(outsiders) == len(graded):
-        stranger += ". That is everyone: is the roster this assignment's, and is grading anonymous?"
-    return graded, {
-        stranger: outsiders,
-        "In the roster, but sent nothing, so given no mark. A partner's row in "
-        f"{path.name} needs the same `group`": [
-            team.name for team in everyone if team not in graded
-        ],
-        f"Rows of {path.name} that match nobody, and were not used": [
-            f"{row.student or row.id} ({row.place.rpartition(', ')[2]})" for row in strays
-        ],
-    }
+    rows = marks_file.read(path, marking)
+    everyone, strays = teams.with_rows(everyone, rows, are_all_listed=listed is not None)
+    graded = [team for team in everyone if team.gets_a_mark]
+    return graded, notices.on_one_side(everyone, listed, strays)
 
 
 def print_result(result: Result, rules: Rules) -> None:
@@ -122,24 +101,7 @@ def print_result(result: Result, rules: Rules) -> None:
     print(terminal.printable(f"{result.earned:>7g} / {rules.total:g}  {result.team.name}{remark}"))
 
 
-def offer_of_review(args: argparse.Namespace, book: ClassBook) -> Warnings:
-    """Programs with their own main earn nothing, even under an exercise's name."""
-    size = len(book.rows)
-    if 2 * book.matching >= size:
-        return {}
-    found = f"Only {book.matching} of the {size}" if book.matching else "None of the"
-    command = ["./lab", "review", str(args.submissions), "-o", f"{args.output}-review"]
-    return {
-        f"{found} submissions have an exercise of this course that compiles. If they are "
-        "programs with their own main, this builds and runs them, and writes each student a page": [
-            shlex.join(command)
-        ]
-    }
-
-
-def print_summary(
-    args: argparse.Namespace, written: list[str], warnings: Mapping[str, list[str]]
-) -> None:
+def print_summary(args: argparse.Namespace, written: list[str], told: Notices) -> None:
     titles = {
         "grades.csv": "Marks",
         "index.html": "The class, with a link to each student",
@@ -149,7 +111,7 @@ def print_summary(
     print()
     for name in ("grades.csv", "index.html", *written):
         print(f"{titles[name]}: {paths.display(args.output / name)}")
-    for sentence, names in warnings.items():
+    for sentence, names in told.items():
         terminal.note("\n  ".join([f"\n{sentence}:", *map(terminal.printable, names)]))
 
 
@@ -166,7 +128,7 @@ def grade_class(args: argparse.Namespace, marking: scheme.Scheme) -> None:
     troubles = []
     with roster.students_in(args.submissions, args.output, known_ids) as students:
         output = Output(args.output)
-        graded, warnings = form_teams(args, students, listed, marking)
+        graded, told = form_teams(args, students, listed, marking)
         rules = Rules(marking, graded, args.late_penalty)
         book, parcel = ClassBook(output, rules, listed), returning.Parcel(listed, rules.total)
         cache = args.output / ".cache"
@@ -181,17 +143,11 @@ def grade_class(args: argparse.Namespace, marking: scheme.Scheme) -> None:
                 for mark in result.marked.unchecked
             ]
     written = parcel.write(output)
-    warnings |= {
-        f"No final mark, and nothing to upload, until these have a mark in {marks_path(args).name}": [
-            f"{row.name} ({', '.join(row.waits_for)})" for row in book.rows if row.waits_for
-        ],
-        "The roster already has another mark for these, which an upload will replace": parcel.replaced(),
-        "The platform cannot take feedback for these, so send their pages yourself": parcel.unreachable,
-        **offer_of_review(args, book),
-    }
-    warnings = {sentence: names for sentence, names in warnings.items() if names}
-    book.finish(warnings, decimal_comma=args.decimal_comma)
-    print_summary(args, written, warnings)
+    told |= notices.before_uploading(book, parcel)
+    told |= notices.offer_of_review(book, args.submissions, args.output)
+    told = {sentence: names for sentence, names in told.items() if names}
+    book.finish(told, decimal_comma=args.decimal_comma)
+    print_summary(args, written, told)
     if troubles:
         failure = f"the grader failed on {terminal.plural(len(troubles), 'answer')}"
         advice = "so their cells in grades.csv are empty. Run the same command again."

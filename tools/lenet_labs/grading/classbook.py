@@ -11,10 +11,8 @@ from lenet_labs.grading import pages, questions, spreadsheet
 from lenet_labs.grading.gradebook import Gradebook
 from lenet_labs.grading.output import Output
 from lenet_labs.grading.people import Person
-from lenet_labs.grading.ranking import Ranking
 from lenet_labs.grading.reports import Report
 from lenet_labs.grading.results import Answer, Result, Rules
-from lenet_labs.grading.similarity import Similarity
 from lenet_labs.grading.spreadsheet import Cell
 
 COMMON_CAUSES = 15
@@ -70,10 +68,13 @@ class ClassBook:
         student, team = result.marked, result.team
         stem = self.output.stem_for(student.name)
         values = {"student": student, "result": result, "rules": self.rules}
-        self.output.write(f"students/{stem}.html", pages.render("student.html", **values))
+        page, report = f"students/{stem}.html", student.submission.report
+        self.output.write(page, pages.render("student.html", attached_in=stem, **values))
+        for name, content in report.attachments.items():
+            self.output.write(f"students/{stem}/{name}", content)
         row = Row(
             student.name,
-            f"students/{stem}.html",
+            page,
             team.members,
             _cells(result, self.rules),
             result.earned,
@@ -89,25 +90,30 @@ class ClassBook:
                 self.causes[mark.exercise.name, cause] += 1
                 self.examples.setdefault((mark.exercise.name, cause), example)
         for name, answer in result.answers.items():
-            self.answers[name].append(Shown(row, answer, Markup()))
-        return pages.render("student.html", **values)
+            self.answers[name].append(Shown(row, answer, report.html(answer.text or "")))
+        return pages.render("student.html", attached_in=None, **values)
 
-    def finish(self, warnings: Mapping[str, Sequence[str]], *, decimal_comma: bool) -> None:
-        """`warnings` has sentences, each with the names that it is about."""
+    def finish(self, notices: Mapping[str, Sequence[str]], *, decimal_comma: bool) -> None:
+        """`notices` has sentences, each with the names that it is about."""
         self.output.write(
             "grades.csv", spreadsheet.as_csv(self._table(), decimal_comma=decimal_comma)
         )
         for name, answers in self.answers.items():
             question = questions.of_the_course()[name]
             page = pages.render(
-                "question.html", question=question, answers=answers, rules=self.rules
+                "question.html",
+                question=question,
+                asked=Report().html(question.text),
+                model=Report().html(question.model_answer),
+                answers=answers,
+                rules=self.rules,
             )
             self.output.write(f"questions/{name}.html", page)
         page = pages.render(
             "class.html",
             book=self,
             rules=self.rules,
-            warnings=warnings,
+            notices=notices,
             median=statistics.median(row.earned for row in self.rows),
             common_causes=self.causes.most_common(COMMON_CAUSES),
         )

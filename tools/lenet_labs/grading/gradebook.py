@@ -50,7 +50,8 @@ class Gradebook:
         """With commas and decimal points, which both importers read in any language."""
         rows: list[list[Cell]] = [list(row) for row in self.top]
         for person, cells in self.rows.items():
-            rows.append(row := list(cells))
+            row: list[Cell] = list(cells)
+            rows.append(row)
             if (entry := entries.get(person)) and cells[self.mark_column].upper() != EXCUSED:
                 row[self.mark_column] = self.scaled(entry)
                 if entry.comment and self.comment_column and not cells[self.comment_column]:

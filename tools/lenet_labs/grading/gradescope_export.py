@@ -23,7 +23,7 @@ def authors(nodes: Sequence[Node]) -> dict[str, list[Person]]:
     file = next((node for node in nodes if node.name == METADATA), None)
     if not isinstance(file, File):
         return {}
-    prerequisites.require([prerequisites.Need("python3-yaml", "module", "yaml")])
+    prerequisites.require([prerequisites.YAML])
     import yaml
 
     try:

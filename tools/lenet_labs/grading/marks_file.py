@@ -28,11 +28,16 @@ Value = str | float | bool
 class Typed(NamedTuple):
     """One row."""
 
-    place: str  # the file and the line
+    path: Path
+    line: int
     student: str
     id: str
     group: str
     values: dict[str, Value]  # by column, for the cells that are filled in
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}, line {self.line}"
 
 
 def comment_on(item: str) -> str:
@@ -120,6 +125,7 @@ def read(path: Path, scheme: Scheme) -> Sequence[Typed]:
             if row.cells[column] and name not in (STUDENT, ID, GROUP)
         }
         if values or group:
-            place = f"{path}, line {row.line}"
-            typed.append(Typed(place, student, spreadsheet.as_id(identifier), group, values))
+            typed.append(
+                Typed(path, row.line, student, spreadsheet.as_id(identifier), group, values)
+            )
     return typed

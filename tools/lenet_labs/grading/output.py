@@ -41,6 +41,9 @@ class Output:
             for path in sorted(set(self.folder.glob(pattern)) - self._written):
                 if path.is_file() and not self._set_aside_if_edited(path):
                     path.unlink()
+            for path in sorted(self.folder.glob(pattern), reverse=True):
+                if path.is_dir() and not any(path.iterdir()):
+                    path.rmdir()
 
     def _record(self, content: bytes) -> Path:
         return self._digests / hashlib.sha256(content).hexdigest()

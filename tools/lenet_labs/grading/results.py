@@ -43,16 +43,12 @@ def _points(typed: dict[str, Value], column: str) -> float | None:
     return value if isinstance(value, float) else None
 
 
-def has_marks(team: Team) -> bool:
-    return any(isinstance(value, float) for value in team.typed.values())
-
-
 def _comment(typed: dict[str, Value], item: str) -> str:
     return str(typed.get(marks_file.comment_on(item), ""))
 
 
 def _answers(sent: Submission, typed: dict[str, Value], scheme: Scheme) -> dict[str, Answer]:
-    written = questions.answers_in(sent.report.text) if sent.report else {}
+    written = questions.answers_in(sent.report.text)
     may_be_elsewhere = sent.report and (sent.report.attachments or not written)
     answers = {}
     for name in scheme.questions:

@@ -63,7 +63,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="EXERCISE=N|FILE",
-        help="other points for an exercise or a question; FILE has one `NAME = N` a line (repeatable)",
+        help="of an exercise or a question; FILE has one `NAME = N` a line (repeatable)",
     )
     group.add_argument(
         "--partial",

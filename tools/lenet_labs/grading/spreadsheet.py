@@ -1,4 +1,4 @@
-"""CSV files: read as Excel, LibreOffice and the platforms save them, and written for them to open."""
+"""CSV files: read as spreadsheets and the platforms save them, and written for them to open."""
 
 import csv
 import io
@@ -110,7 +110,8 @@ def _require_closed_quotes(path: Path, text: str, delimiter: str) -> None:
             line = row.line
     except csv.Error as error:
         raise UserError(
-            f'{path}: the row after line {line} has a cell that starts with " and does not end with one'
+            f"{path}: the row after line {line} has a cell "
+            'that starts with " and does not end with one'
         ) from error
 
 

@@ -38,6 +38,10 @@ class Team:
         return {column: value for row in self.rows for column, value in row.values.items()}
 
     @property
+    def gets_a_mark(self) -> bool:
+        return bool(self.sent) or any(isinstance(value, float) for value in self.typed.values())
+
+    @property
     def late(self) -> str:
         """Empty, or how late in the platform's words."""
         said = [person.late for person in self.members if person.late and self.sent]
@@ -149,12 +153,14 @@ def _require_agreement(team: Team) -> None:
         for column, value in row.values.items():
             if (other := first.setdefault(column, row)).values[column] != value:
                 raise UserError(
-                    f"{row.place}: {column} differs from that on {other.place.rpartition(', ')[2]}, "
+                    f"{row.place}: {column} differs from that on line {other.line}, "
                     f"and both rows are for {team.name}. A group has one mark: fill in one row"
                 )
 
 
-def with_rows(teams: Sequence[Team], rows: Sequence[Typed]) -> tuple[list[Team], list[Typed]]:
+def with_rows(
+    teams: Sequence[Team], rows: Sequence[Typed], *, are_all_listed: bool
+) -> tuple[list[Team], list[Typed]]:
     """The teams after the instructor's groups are formed, and the rows that name nobody."""
     by_name: dict[str, list[Team]] = defaultdict(list)
     by_id: dict[str, list[Team]] = defaultdict(list)
@@ -166,10 +172,16 @@ def with_rows(teams: Sequence[Team], rows: Sequence[Typed]) -> tuple[list[Team],
                 by_name[name].append(team)
             if person.id:
                 by_id[spreadsheet.as_id(person.id)].append(team)
-    strays = []
-    for row in rows:
-        owner = _named(row, by_name, by_id)
-        (owner.rows if owner else strays).append(row)
+    owners = [_named(row, by_name, by_id) for row in rows]
+    groups = {row.group.casefold() for row, owner in zip(rows, owners, strict=True) if owner} - {""}
+    teams, strays = list(teams), []
+    for row, owner in zip(rows, owners, strict=True):
+        if owner:
+            owner.rows.append(row)
+        elif row.student and row.group.casefold() in groups and not are_all_listed:
+            teams.append(Team([Person(row.student, row.id)], rows=[row]))  # a partner
+        else:
+            strays.append(row)
     joined = _joined(teams, lambda team: (row.group.casefold() for row in team.rows if row.group))
     for team in joined:
         _require_agreement(team)
