@@ -1,11 +1,11 @@
-// Every operation of each engine against the double-precision reference, on random sizes.
+// Every operation of the kernels engine against the double-precision reference, on random sizes.
 #include <cmath>
 #include <deque>
 
 #include "catch.hpp"
 #include "core/distance.hpp"
 #include "core/random.hpp"
-#include "engines/choose.hpp"
+#include "engines/kernels/kernel_operations.hpp"
 #include "network/array.hpp"
 #include "network/reference_operations.hpp"
 
@@ -45,8 +45,7 @@ private:
 
 template <typename Run>
 void agreesWithReference(Run run) {
-    const std::string engine = GENERATE("cpu", "kernels");
-    const auto operations = makeOperations(engine);
+    const auto operations = makeKernelOperations();
     ReferenceOperations<double> reference;
     for (int seed = 0; seed < 24; ++seed) {
         Bench<float> obtained(*operations, seed);
@@ -54,7 +53,7 @@ void agreesWithReference(Run run) {
         run(obtained);
         run(expected);
         for (std::size_t output = 0; output < expected.outputs().size(); ++output) {
-            CAPTURE(engine, seed, output);
+            CAPTURE(seed, output);
             REQUIRE(relativeError(obtained.outputs()[output].download(),
                                   expected.outputs()[output].download()) < 1e-4);
         }

@@ -96,9 +96,8 @@ std::vector<Row> compareLayers(const Options& options, const std::string& engine
                                const Weights& weights, const Dataset& images) {
     ReferenceOperations<double> reference;
     const Trace<double> expected = trace(reference, options, weights, images);
-    const Trace<float> obtained = engine == "fused"
-                                      ? traceFused(options, weights, images)
-                                      : trace(*makeOperations(engine), options, weights, images);
+    const Trace<float> obtained = engine == "fused" ? traceFused(options, weights, images)
+                                                    : traceEngine(engine, options, weights, images);
     std::vector<Row> rows;
     addRows(rows, "forward", obtained.forward, expected.forward);
     if (engine == "kernels" && weights.model.name() == "tp") {

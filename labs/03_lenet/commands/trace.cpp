@@ -4,18 +4,26 @@
 
 #include <numeric>
 
-#include "engines/choose.hpp"
+#include "engines/cpu/cpu_trace.hpp"
+#include "engines/kernels/kernel_operations.hpp"
 #include "exercise/table.hpp"
 #include "network/network.hpp"
 
 namespace lab::lenet {
+namespace {
+
+std::vector<int> chosenImages(const Options& options) {
+    std::vector<int> chosen(options.count);
+    std::iota(chosen.begin(), chosen.end(), options.index);
+    return chosen;
+}
+
+}  // namespace
 
 template <typename T>
 Trace<T> trace(Operations<T>& operations, const Options& options, const Weights& weights,
                const Dataset& images) {
-    std::vector<int> chosen(options.count);
-    std::iota(chosen.begin(), chosen.end(), options.index);
-    const Array<int> indices(operations, chosen);
+    const Array<int> indices(operations, chosenImages(options));
     const SharedDataset shared(operations, images);
 
     Network<T> network(operations, weights.model, options.count);
@@ -35,8 +43,14 @@ Trace<T> trace(Operations<T>& operations, const Options& options, const Weights&
     return result;
 }
 
-template Trace<float> trace(Operations<float>&, const Options&, const Weights&, const Dataset&);
 template Trace<double> trace(Operations<double>&, const Options&, const Weights&, const Dataset&);
+
+Trace<float> traceEngine(const std::string& engine, const Options& options, const Weights& weights,
+                         const Dataset& images) {
+    if (engine != "cpu") return trace(*makeKernelOperations(), options, weights, images);
+    return traceOnCpu(weights.model, weights.parameters, options.recipe.loss, images,
+                      chosenImages(options));
+}
 
 void requirePrintable(const Options& options, const Model& model) {
     std::vector<std::string> names = {"input"};
@@ -54,7 +68,7 @@ void showTrace(const Options& options, const std::string& engine, const Weights&
     if (engine == "fused")
         fmt::print(stderr,
                    "The fused engine stores no layers, so these are the kernels engine's.\n");
-    const Trace<float> values = trace(*makeOperations(engine), options, weights, images);
+    const Trace<float> values = traceEngine(engine, options, weights, images);
     if (values.missing)
         fmt::print(stderr, "There are no gradients without exercise {}, or --fill-in.\n",
                    *values.missing);

@@ -6,7 +6,7 @@
 
 #include "core/error.hpp"
 #include "device/backend.hpp"
-#include "engines/cpu/cpu_operations.hpp"
+#include "engines/cpu/cpu_engine.hpp"
 #include "engines/kernels/kernel_operations.hpp"
 #include "network/layer_engine.hpp"
 
@@ -40,13 +40,10 @@ std::string chooseEngine(const std::string& requested, const Model& model, const
 std::unique_ptr<Engine> makeEngine(const std::string& name, const Model& model,
                                    const Recipe& recipe) {
     if (name.starts_with("fused")) return makeFusedStep(name, model, recipe);
+    if (name == "cpu") return makeCpuEngine(model, recipe);
     // About a tenth of a second's work, or as little as there can be.
-    const int imagesPerReport = name == "cpu" ? 1024 : kSimulated ? recipe.batch : 4096;
-    return makeLayerEngine(makeOperations(name), model, recipe, imagesPerReport);
-}
-
-std::unique_ptr<Operations<float>> makeOperations(const std::string& name) {
-    return name == "cpu" ? makeCpuOperations() : makeKernelOperations();
+    const int imagesPerReport = kSimulated ? recipe.batch : 4096;
+    return makeLayerEngine(makeKernelOperations(), model, recipe, imagesPerReport);
 }
 
 }  // namespace lab::lenet

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "engines/fused_or_not.hpp"
-#include "network/operations.hpp"
 
 namespace lab::lenet {
 
@@ -16,9 +15,5 @@ std::string chooseEngine(const std::string& requested, const Model& model, const
 
 std::unique_ptr<Engine> makeEngine(const std::string& name, const Model& model,
                                    const Recipe& recipe);
-
-// The layer operations of the engine. The fused engine has no separate layers, so it lends those of
-// the kernels engine.
-std::unique_ptr<Operations<float>> makeOperations(const std::string& name);
 
 }  // namespace lab::lenet

@@ -8,6 +8,16 @@
 
 namespace lab::lenet {
 
+void requireIndexable(const Model& model, int batch) {
+    const auto require = [&](const Shape& shape) {
+        if (batch * elementCount(shape) > std::numeric_limits<int>::max() / 2)
+            throw UserError("a batch of {} times {} is too large; lower --batch", batch,
+                            toString(shape));
+    };
+    require(model.input);
+    for (const Layer& layer : model.layers) require(layer.out);
+}
+
 template <typename T>
 Network<T>::Network(Operations<T>& operations, Model model, int capacity)
     : operations_(operations),
@@ -15,12 +25,9 @@ Network<T>::Network(Operations<T>& operations, Model model, int capacity)
       parameters_(operations, model_.parameterCount()),
       gradients_(operations, model_.parameterCount()),
       labels_(operations, capacity) {
+    requireIndexable(model_, capacity);
     const auto arrayFor = [&](const Shape& shape) {
-        const std::size_t count = capacity * elementCount(shape);
-        if (count > std::numeric_limits<int>::max() / 2)  // kernels index with an int
-            throw UserError("a batch of {} times {} is too large; lower --batch", capacity,
-                            toString(shape));
-        return Array<T>(operations, count);
+        return Array<T>(operations, capacity * elementCount(shape));
     };
     for (std::vector<Array<T>>* arrays : {&values_, &gradValues_}) {
         arrays->push_back(arrayFor(model_.input));
@@ -130,35 +137,22 @@ void Network<T>::dropout(std::size_t index, const T* input, T* output) {
 }
 
 template <typename T>
-BasicTensor<T> Network<T>::tensorAt(const std::vector<Array<T>>& arrays, std::size_t index) const {
-    Shape shape = index == 0 ? model_.input : model_.layers[index - 1].out;
-    shape.insert(shape.begin(), batch_);
-    return {index == 0 ? "input" : model_.layers[index - 1].name, shape,
-            arrays[index].download(elementCount(shape))};
+LayerValues<T> Network<T>::download(const std::vector<Array<T>>& arrays) const {
+    LayerValues<T> values{arrays.front().download(batch_ * elementCount(model_.input))};
+    for (std::size_t index = 0; index < model_.layers.size(); ++index)
+        values.push_back(arrays[index + 1].download(batch_ * model_.layers[index].outSize()));
+    return values;
 }
 
 template <typename T>
 std::vector<BasicTensor<T>> Network<T>::forwardTensors() const {
-    std::vector<BasicTensor<T>> tensors;
-    for (std::size_t index = 0; index < values_.size(); ++index)
-        tensors.push_back(tensorAt(values_, index));
-    const Shape shape = tensors.back().shape;
-    tensors.emplace_back("probabilities", shape, probabilities_.download(elementCount(shape)));
-    return tensors;
+    return nameForward(model_, batch_, download(values_),
+                       probabilities_.download(batch_ * model_.classes()));
 }
 
 template <typename T>
 std::vector<BasicTensor<T>> Network<T>::backwardTensors() const {
-    std::vector<BasicTensor<T>> parameters = splitParameters(model_, gradients_.download());
-    std::vector<BasicTensor<T>> tensors;
-    for (std::size_t index = values_.size(); index-- > 0;) {
-        tensors.push_back(tensorAt(gradValues_, index));
-        if (index == 0 || !model_.layers[index - 1].learns()) continue;
-        std::move(parameters.end() - 2, parameters.end(), std::back_inserter(tensors));
-        parameters.resize(parameters.size() - 2);
-    }
-    for (BasicTensor<T>& tensor : tensors) tensor.name += ".grad";
-    return tensors;
+    return nameBackward(model_, batch_, download(gradValues_), gradients_.download());
 }
 
 template class Network<float>;

@@ -8,11 +8,15 @@
 
 #include "network/array.hpp"
 #include "network/model.hpp"
+#include "network/trace.hpp"
 
 namespace lab::lenet {
 
 // Learning needs no gradient for what lies before the first parameters.
 enum class Reach { Parameters, Input };
+
+// Throws UserError if a layer's values for a whole batch are too many to index with an int.
+void requireIndexable(const Model& model, int batch);
 
 template <typename T>
 class Network {
@@ -41,7 +45,7 @@ private:
     void forwardLayer(std::size_t index);
     void backwardLayer(std::size_t index, bool needsGradInput);
     void dropout(std::size_t index, const T* input, T* output);
-    BasicTensor<T> tensorAt(const std::vector<Array<T>>& arrays, std::size_t index) const;
+    LayerValues<T> download(const std::vector<Array<T>>& arrays) const;
 
     Operations<T>& operations_;
     Model model_;

@@ -1,5 +1,5 @@
-// The layer operations that a network is made of. The reference, the cpu engine and the kernels
-// engine each implement them; common/reference says what each one computes.
+// The layer operations that a network is made of. The reference and the kernels engine each
+// implement them; common/reference says what each one computes.
 //
 // Every pointer is to memory from `allocate`, which for a GPU the host cannot read.
 #pragma once

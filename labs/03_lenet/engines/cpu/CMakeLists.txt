@@ -1,13 +1,16 @@
-add_library(lab03_lenet_cpu STATIC convolution.cpp cpu_operations.cpp dense.cpp elementwise.cpp matrix.cpp
-                             pooling.cpp team.cpp)
+set(inner_loops vectors/baseline.cpp)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(APPEND inner_loops vectors/avx2.cpp vectors/avx512.cpp)
+endif()
+add_library(lab03_lenet_cpu STATIC convolution.cpp cpu_engine.cpp cpu_trace.cpp gradients.cpp group.cpp
+                                   instruction_set.cpp shared_network.cpp team.cpp ${inner_loops})
 target_link_libraries(lab03_lenet_cpu PUBLIC lab03_lenet_network)
+labs_compile_in_one_piece(lab03_lenet_cpu)
 
 # Neither errno nor floating-point traps are used, and either would keep loops from vectorising.
 # Unlike -ffast-math, these flags leave NaN and the order of sums alone.
-target_compile_options(lab03_lenet_cpu PRIVATE -fno-math-errno -fno-trapping-math -ffp-contract=fast)
-target_compile_options(lab03_lenet_cpu PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
-# clang warns of each `omp simd` loop that it leaves scalar, as it does for unusual pooling windows.
-target_compile_options(lab03_lenet_cpu PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
+set_source_files_properties(${inner_loops} PROPERTIES
+    COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;-ffp-contract=fast;$<$<NOT:$<CONFIG:Debug>>:-O3>")
 
 if(OpenMP_CXX_FOUND)
     target_link_libraries(lab03_lenet_cpu PRIVATE OpenMP::OpenMP_CXX)

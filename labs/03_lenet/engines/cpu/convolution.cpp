@@ -1,150 +1,106 @@
-// Convolution as a matrix product. An image is unfolded into `patches`, with a column for each
-// output position and a row for each weight of a filter (each "tap"). Then, for one sample:
-//
-//   output       = weights x patches
-//   gradWeights  = gradOutput x transposed patches
-//   gradPatches  = transposed weights x gradOutput, which folds back into gradInput
-#include <algorithm>
+#include "engines/cpu/convolution.hpp"
 
-#include "engines/cpu/layers.hpp"
-#include "engines/cpu/matrix.hpp"
+#include <algorithm>
 
 namespace lab::lenet::cpu {
 namespace {
 
-constexpr int kPatchFloats = 1 << 15;  // unfolded at a time, to stay in the cache
-constexpr int kSampleGroups = 16;      // each sums its own weight gradient
+// A weight's gradient is summed over this many positions at a time. The same values then serve the
+// next weight from the L1 cache: 4 filters x 112 positions x 64 bytes are 28 KB.
+constexpr int kPositionsPerBand = 112;
 
-int tapCount(ConvShape shape) { return shape.inChannels * shape.kernelSize * shape.kernelSize; }
-
-// One sample of a batch, with a row for each channel.
-template <typename Float>
-Matrix<Float> inputOf(Float* batch, int sample, ConvShape shape) {
-    const Matrix<Float> planes{batch, shape.batch * shape.inChannels, shape.height * shape.width};
-    return planes.someRows(sample * shape.inChannels, shape.inChannels);
-}
-
-template <typename Float>
-Matrix<Float> outputOf(Float* batch, int sample, ConvShape shape) {
-    const Matrix<Float> planes{batch, shape.batch * shape.outChannels,
-                               shape.outHeight() * shape.outWidth()};
-    return planes.someRows(sample * shape.outChannels, shape.outChannels);
-}
-
-// Some whole rows of the output, counted in positions.
-struct Band {
-    int first, size;
-};
-
-template <typename Visit>
-void forEachBand(ConvShape shape, Visit visit) {
-    const int width = shape.outWidth();
-    const int rows = std::max(kPatchFloats / tapCount(shape) / width, 1);
-    for (int row = 0; row < shape.outHeight(); row += rows)
-        visit(Band{row * width, std::min(rows, shape.outHeight() - row) * width});
-}
-
-// Calls visit(pixels, patch) for each tap: the pixels that it meets within the band, and its row
-// of `patches`, as two matrices of one shape. Taps that share pixels are kept well apart in time,
-// since a load must wait for a recent store that it partly overlaps.
-template <typename Float, typename Visit>
-void forEachTap(Matrix<Float> image, Output patches, Band band, ConvShape shape, Visit visit) {
-    const int side = shape.kernelSize;
-    const int cols = shape.outWidth();
-    const int rows = band.size / cols;
-    const int firstRow = band.first / cols;
-    for (int j = 0; j < side; ++j) {
-        for (int i = 0; i < side; ++i) {
-            for (int channel = 0; channel < shape.inChannels; ++channel) {
-                Float* corner = image.row(channel) + (firstRow + i) * shape.width + j;
-                visit(Matrix<Float>{corner, rows, cols, shape.width},
-                      Output{patches.row((channel * side + i) * side + j), rows, cols});
-            }
-        }
-    }
-}
-
-void unfold(Input image, Output patches, Band band, ConvShape shape) {
-    forEachTap(image, patches, band, shape,
-               [](Input pixels, Output patch) { copy(pixels, patch); });
-}
-
-void fold(Output gradPatches, Output gradImage, Band band, ConvShape shape) {
-    forEachTap(gradImage, gradPatches, band, shape,
-               [](Output pixels, Output patch) { add(patch.view(), pixels); });
-}
-
-// Adds one sample's share to `sums`, which has a row for each tap and a column for each filter.
-// Its last row is for the bias, a weight whose pixel is always 1.
-void addWeightGradient(Input image, Input gradMaps, Output sums, ConvShape shape) {
-    thread_local Scratch patchRoom, gradRoom, shareRoom;
-    forEachBand(shape, [&](Band band) {
-        const Output patches = patchRoom.matrix(sums.rows, band.size);
-        unfold(image, patches, band, shape);
-        std::fill_n(patches.row(sums.rows - 1), band.size, 1.0F);
-
-        const Input grads = gradRoom.paddedTranspose(gradMaps.someCols(band.first, band.size));
-        const Output share = shareRoom.matrix(sums.rows, grads.cols);
-        multiply(asIs(patches.view()), grads, share);
-        add(share.someCols(0, sums.cols).view(), sums);
-    });
+ConvShape shapeOf(const Layer& layer) {
+    if (layer.kind == Layer::Conv) return layer.convShape(1);
+    return {1, layer.inSize(), 1, 1, layer.outSize(), 1};
 }
 
 }  // namespace
 
-void convForward(Team& team, const float* input, const float* weights, const float* bias,
-                 float* output, ConvShape shape) {
-    const Input filters{weights, shape.outChannels, tapCount(shape)};
-    team.forEach(shape.batch, [&](int sample) {
-        thread_local Scratch patchRoom;
-        forEachBand(shape, [&](Band band) {
-            const Output patches = patchRoom.matrix(filters.cols, band.size);
-            unfold(inputOf(input, sample, shape), patches, band, shape);
-            const Output maps = outputOf(output, sample, shape).someCols(band.first, band.size);
-            multiply(asIs(filters), patches.view(), maps, bias);
-        });
-    });
-}
-
-void convBackwardWeights(Team& team, const float* input, const float* gradOutput,
-                         float* gradWeights, float* gradBias, ConvShape shape) {
-    const int taps = tapCount(shape);
-    const int groups = std::clamp(shape.batch, 1, kSampleGroups);
-    const int size = (taps + 1) * shape.outChannels;
-    thread_local Scratch sumRoom;
-    const Output groupSums = sumRoom.matrix(groups, size);
-
-    team.forEach(groups, [&](int group) {
-        std::fill_n(groupSums.row(group), size, 0.0F);
-        const Output sums{groupSums.row(group), taps + 1, shape.outChannels};
-        const int end = (group + 1) * shape.batch / groups;
-        for (int sample = group * shape.batch / groups; sample < end; ++sample) {
-            addWeightGradient(inputOf(input, sample, shape), outputOf(gradOutput, sample, shape),
-                              sums, shape);
+Convolution::Convolution(const InstructionSet& simd, const Layer& layer)
+    : simd_(simd), shape_(shapeOf(layer)), positionBias_(layer.positionBias) {
+    const ConvShape s = shape_;
+    for (int channel = 0; channel < s.inChannels; ++channel) {
+        for (int i = 0; i < s.kernelSize; ++i) {
+            for (int j = 0; j < s.kernelSize; ++j) {
+                const int pixel = s.inIndex(0, channel, i, j) * simd.lanes;
+                forwardTerms_.push_back({s.weightIndex(0, channel, i, j), pixel});
+                pixelOfWeight_.push_back(pixel);
+            }
         }
-    });
-    for (int group = 1; group < groups; ++group)
-        add(groupSums.someRows(group, 1).view(), groupSums.someRows(0, 1));
+    }
+    // Row i of a filter joins a row of the input to the row of the output that is i higher.
+    for (int i = 0; i < s.kernelSize; ++i)
+        for (int filter = 0; filter < s.outChannels; ++filter)
+            backwardTerms_.push_back(
+                {s.weightIndex(filter, 0, i, 0), s.outIndex(0, filter, -i, 0) * simd.lanes});
 
-    const Input total{groupSums.data, taps + 1, shape.outChannels};
-    transpose(total.someRows(0, taps), {gradWeights, shape.outChannels, taps});
-    if (gradBias != nullptr) std::copy_n(total.row(taps), shape.outChannels, gradBias);
+    for (int row = 0; row < s.outHeight(); ++row)
+        for (int col = 0; col < s.outWidth(); ++col)
+            cornerOfOutput_.push_back(s.inIndex(0, 0, row, col) * simd.lanes);
 }
 
-void convBackwardInput(Team& team, const float* weights, const float* gradOutput, float* gradInput,
-                       ConvShape shape) {
-    const Input filters{weights, shape.outChannels, tapCount(shape)};
-    team.forEach(shape.batch, [&](int sample) {
-        thread_local Scratch patchRoom;
-        const Input gradMaps = outputOf(gradOutput, sample, shape);
-        const Output gradImage = inputOf(gradInput, sample, shape);
-        std::fill(gradImage.data, gradImage.row(gradImage.rows), 0.0F);
-        forEachBand(shape, [&](Band band) {
-            const Output gradPatches = patchRoom.matrix(filters.cols, band.size);
-            multiply(transposed(filters), gradMaps.someCols(band.first, band.size), gradPatches);
-            fold(gradPatches, gradImage, band, shape);
-        });
-    });
+// One product gives one row of the output, for all filters.
+void Convolution::forward(const float* weights, const float* bias, const float* input,
+                          float* output) const {
+    const ConvShape s = shape_;
+    const int lanes = simd_.lanes;
+    if (positionBias_)
+        for (int i = 0; i < s.outCount(); ++i) std::fill_n(output + i * lanes, lanes, bias[i]);
+
+    for (int row = 0; row < s.outHeight(); ++row) {
+        simd_.multiply({.rows = s.outChannels,
+                        .cols = s.outWidth(),
+                        .terms = forwardTerms_,
+                        .scalars = weights,
+                        .scalarStride = s.inChannels * s.kernelSize * s.kernelSize,
+                        .vectors = input + row * s.width * lanes,
+                        .result = output + row * s.outWidth() * lanes,
+                        .resultStride = s.outHeight() * s.outWidth(),
+                        .bias = positionBias_ ? nullptr : bias,
+                        .accumulates = positionBias_});
+    }
+}
+
+// One product adds what column j of the filters gives to one row of the input, for all channels.
+void Convolution::backwardInput(const float* weights, const float* gradOutput,
+                                float* gradInput) const {
+    const ConvShape s = shape_;
+    const int lanes = simd_.lanes;
+    std::fill_n(gradInput, s.inCount() * lanes, 0.0F);
+
+    for (int row = 0; row < s.height; ++row) {
+        // Near the top and the bottom, only some rows of a filter ever lie on this row.
+        const int first = std::max(row - s.outHeight() + 1, 0);
+        const int count = std::min(row + 1, s.kernelSize) - first;
+        const auto terms =
+            std::span(backwardTerms_).subspan(first * s.outChannels, count * s.outChannels);
+        for (int j = 0; j < s.kernelSize; ++j) {
+            simd_.multiply({.rows = s.inChannels,
+                            .cols = s.outWidth(),
+                            .terms = terms,
+                            .scalars = weights + j,
+                            .scalarStride = s.kernelSize * s.kernelSize,
+                            .vectors = gradOutput + row * s.outWidth() * lanes,
+                            .result = gradInput + (row * s.width + j) * lanes,
+                            .resultStride = s.height * s.width,
+                            .accumulates = true});
+        }
+    }
+}
+
+void Convolution::addWeightGradient(const float* input, const float* gradOutput,
+                                    float* gradWeights) const {
+    const int positions = shape_.outHeight() * shape_.outWidth();
+    for (int first = 0; first < positions; first += kPositionsPerBand) {
+        const int count = std::min(kPositionsPerBand, positions - first);
+        simd_.addDotProducts({.rows = shape_.outChannels,
+                              .colOffsets = pixelOfWeight_,
+                              .termOffsets = std::span(cornerOfOutput_).subspan(first, count),
+                              .left = gradOutput + first * simd_.lanes,
+                              .leftStride = positions,
+                              .right = input,
+                              .result = gradWeights});
+    }
 }
 
 }  // namespace lab::lenet::cpu

@@ -1,5 +1,6 @@
 #include "engines/cpu/team.hpp"
 
+#include <algorithm>
 #include <exception>
 
 #ifdef _OPENMP
@@ -13,6 +14,14 @@ using Clock = std::chrono::steady_clock;
 
 constexpr Seconds kPeriod{0.1};  // long enough for the system to move a thread to an idle core
 constexpr int kMostPatience = 32;
+
+int threadNumber() {
+#ifdef _OPENMP
+    return omp_get_thread_num();
+#else
+    return 0;
+#endif
+}
 
 }  // namespace
 
@@ -41,20 +50,18 @@ void TeamSize::record(Seconds working, Seconds waiting) {
     working_ = waiting_ = {};
 }
 
-void Team::run(int count, const std::function<void(int)>& task) {
-    if (count == 1) return task(0);
-
+void Team::forEach(int count, const std::function<void(int, int)>& task) {
     std::exception_ptr failure;  // an exception may not leave a parallel region
     Seconds working{};
     const auto start = Clock::now();
 #pragma omp parallel num_threads(size_.threads())
     {
         const auto began = Clock::now();
-        // A static schedule gives a thread the same samples in each layer, still in its cache.
-#pragma omp for schedule(static) nowait
+        // A static schedule gives a thread the same parameters at each step, still in its cache.
+#pragma omp for schedule(static, 1) nowait
         for (int index = 0; index < count; ++index) {
             try {
-                task(index);
+                task(index, threadNumber());
             } catch (...) {
 #pragma omp critical
                 failure = std::current_exception();

@@ -1,11 +1,8 @@
 // Spreads independent tasks over OpenMP's threads, and over fewer of them when more do not pay.
 #pragma once
 
-#include <algorithm>
 #include <chrono>
 #include <functional>
-
-#include "engines/cpu/vectors.hpp"
 
 namespace lab::lenet::cpu {
 
@@ -14,7 +11,7 @@ using Seconds = std::chrono::duration<double>;
 // One for each core that this process may use, or what OMP_NUM_THREADS says.
 int availableThreads();
 
-// Decides how many threads to use. A training step is some thirty parallel loops of microseconds
+// Decides how many threads to use. A training step is two parallel loops of under a millisecond
 // each, and every loop waits for its slowest thread. When another process holds a core, that wait
 // is milliseconds; with dozens of cores, starting the threads outweighs their work. Both show in
 // the same way: the calling thread waits for longer than it works.
@@ -37,24 +34,11 @@ class Team {
 public:
     explicit Team(int threads) : size_(threads) {}
 
-    // Calls task(0) to task(count - 1), in any order.
-    template <typename Task>
-    void forEach(int count, const Task& task) {
-        run(count, [&](int index) { runVectorised([&] { task(index); }); });
-    }
-
-    // Cuts 0..count into ranges of at most `length`, and calls task(first, size) for each.
-    template <typename Task>
-    void forRanges(int count, int length, const Task& task) {
-        forEach((count + length - 1) / length, [&](int range) {
-            const int first = range * length;
-            task(first, std::min(length, count - first));
-        });
-    }
+    // Calls task(index, thread) for each index below `count`, and returns when all are done. The
+    // threads are numbered from 0, and take the indices in turn.
+    void forEach(int count, const std::function<void(int, int)>& task);
 
 private:
-    void run(int count, const std::function<void(int)>& task);
-
     TeamSize size_;
 };
 
