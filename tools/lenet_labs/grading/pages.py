@@ -1,14 +1,16 @@
 """Turns marks and answers into pages. Each is one file, that loads and runs nothing."""
 
+from collections.abc import Container, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
 
+from lenet_labs.estimating.report import duration
 from lenet_labs.grading.feedback import Remark
 from lenet_labs.grading.marking import Mark
 
-MAX_LISTED_LINES = 150  # of a longer file, only the lines near a remark are shown
+MAX_LISTED_LINES = 400  # after those, only the lines near a remark are shown
 MAX_LINE_LENGTH = 300
 
 STATUS_WORDS = {
@@ -26,23 +28,38 @@ class Line(NamedTuple):
     number: int
     text: str
     remarks: list[Remark]
+    is_marked: bool = False
+
+
+def lines_of(text: str, remarks: Sequence[Remark] = (), marked: Container[int] = ()) -> list[Line]:
+    """The lines to show, each with its remarks. One numbered 0 stands for those left out."""
+    near = {remark["line"] + step for remark in remarks for step in range(-2, 3)}
+    lines: list[Line] = []
+    for number, line in enumerate(text.rstrip().split("\n"), start=1):
+        if number <= MAX_LISTED_LINES or number in near:
+            own = [each for each in remarks if each["line"] == number]
+            shown = line[:MAX_LINE_LENGTH] + ("…" if line[MAX_LINE_LENGTH:] else "")
+            lines.append(Line(number, shown, own, number in marked))
+        elif lines[-1].number:
+            lines.append(Line(0, "… (the file is too long to show whole)", []))
+    return lines
 
 
 def listing(mark: Mark) -> tuple[list[Line], list[Remark]]:
-    """The lines to show, each with its remarks; and the remarks that belong to no line."""
+    """The lines of an answer; and the remarks that belong to no line."""
     remarks = mark.feedback.remarks
-    texts = mark.source.text.rstrip().split("\n") if mark.source else []
-    cited = {remark["line"] for remark in remarks if 0 < remark["line"] <= len(texts)}
-    has_failed = mark.feedback.status in ("fail", "build-error")
-    shown = {number + step for number in cited for step in range(-2, 3)}
-    if has_failed and (len(texts) <= MAX_LISTED_LINES or not cited):
-        shown = set(range(MAX_LISTED_LINES + 1))
-    lines = [
-        Line(number, text[:MAX_LINE_LENGTH], [each for each in remarks if each["line"] == number])
-        for number, text in enumerate(texts, start=1)
-        if number in shown
-    ]
-    return lines, [remark for remark in remarks if remark["line"] not in cited]
+    lines = lines_of(mark.source.text, remarks) if mark.source else []
+    shown = {line.number for line in lines if line.number}
+    return lines, [remark for remark in remarks if remark["line"] not in shown]
+
+
+def own_headers(marks: Sequence[Mark]) -> dict[tuple[str, str], list[str]]:
+    """The exercises that include each header, by its place and text."""
+    users: dict[tuple[str, str], list[str]] = {}
+    for mark in marks:
+        for header in mark.source.headers if mark.source else ():
+            users.setdefault(header, []).append(mark.exercise.name)
+    return users
 
 
 _TEMPLATES = jinja2.Environment(
@@ -52,8 +69,10 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters["points"] = "{:g}".format
-_TEMPLATES.globals.update(listing=listing, words=STATUS_WORDS)
+_TEMPLATES.filters.update(points="{:g}".format, percent="{:.0%}".format, duration=duration)
+_TEMPLATES.globals.update(
+    listing=listing, lines_of=lines_of, own_headers=own_headers, words=STATUS_WORDS
+)
 
 
 def render(template: str, **values: object) -> bytes:
