@@ -63,7 +63,7 @@ FOR_COMMAND = {
     "import": _modules("numpy", "h5py"),
     "predict": _modules("numpy", "scipy", "PIL"),
     "bench": _modules("numpy", "matplotlib"),
-    "grade": _modules("numpy", "jinja2", "markdown_it", "pygments", "matplotlib"),
+    "grade": _modules("numpy", "scipy", "jinja2", "markdown_it", "pygments", "matplotlib"),
     "handouts": _modules("markdown_it", "pygments", "matplotlib"),
 }
 EVERYDAY = [*BUILDING, TOML, *sorted({need for each in FOR_COMMAND.values() for need in each})]
