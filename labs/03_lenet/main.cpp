@@ -111,6 +111,9 @@ void addTraining(CLI::App& command, Options& options) {
         ->type_name("FILE");
     command.add_option("--metrics", options.metrics, "Save the learning curves, for ./lab plot")
         ->type_name("FILE.json");
+    addNumber(command, "--hold-out", options.holdOut, 0, kMaxCount,
+              "Do not train on the last N training images, and score the network on them. The test "
+              "images are not read, so they stay a fair test of the settings that you choose");
     addLimit(command, options);
 }
 

@@ -38,6 +38,20 @@ Dataset loadImages(const Options& options, Split split) {
     return images;
 }
 
+Dataset holdOut(Dataset& training, int count) {
+    if (count >= training.count())
+        throw UserError("--hold-out {} leaves nothing to train on: there are {} training images",
+                        count, withCommas(training.count()));
+    const auto takeLast = [](std::vector<std::uint8_t>& bytes, std::ptrdiff_t size) {
+        std::vector<std::uint8_t> last(bytes.end() - size, bytes.end());
+        bytes.resize(bytes.size() - last.size());
+        return last;
+    };
+    return {training.height, training.width,
+            takeLast(training.pixels, std::ptrdiff_t{count} * training.imageSize()),
+            takeLast(training.labels, count)};
+}
+
 Dataset loadChosenImages(const Options& options) {
     const int end = options.index + options.count;
     Dataset images = loadDataset(dataFolder(options), Split::Test, end);

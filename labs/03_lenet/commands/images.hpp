@@ -13,6 +13,9 @@ namespace lab::lenet {
 // Up to --limit images. A student's kernels on the simulator get a small limit if none is given.
 Dataset loadImages(const Options& options, Split split);
 
+// Takes the last `count` images out of `training`, and returns them.
+Dataset holdOut(Dataset& training, int count);
+
 // The test images up to those that --index and --count choose.
 Dataset loadChosenImages(const Options& options);
 

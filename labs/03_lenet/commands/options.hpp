@@ -26,6 +26,7 @@ struct Options : CommonOptions {
     std::filesystem::path save;     // train, convert
     std::filesystem::path resume;   // train
     std::filesystem::path metrics;  // train
+    int holdOut = 0;                // train
 
     int index = 0;  // predict, compare
     int count = 1;

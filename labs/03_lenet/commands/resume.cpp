@@ -16,12 +16,14 @@ Metadata settingsOf(const Options& options) {
     Metadata settings = toSettings(options.recipe);
     settings[settingKey("engine")] = options.engine;
     settings[settingKey("limit")] = options.limit ? std::to_string(*options.limit) : kNoLimit;
+    settings[settingKey("hold-out")] = std::to_string(options.holdOut);
     return settings;
 }
 
 // The checkpoint's settings, with the changes that are allowed.
 Metadata mergedSettings(const Options& typed, Metadata stored) {
     const std::set<std::string> changeable = {"epochs", "lr", "engine"};
+    stored.try_emplace(settingKey("hold-out"), "0");  // earlier releases had no such option
     const Metadata asked = settingsOf(typed);
     for (const std::string& option : typed.typedOptions) {
         const std::string key = settingKey(option);
@@ -69,6 +71,7 @@ Options resumedOptions(const Options& typed, const Checkpoint& checkpoint) {
     if (textNote(path, settings, settingKey("limit")) != kNoLimit) {
         options.limit = std::max(1, numberNote<int>(path, settings, settingKey("limit")));
     }
+    options.holdOut = std::max(0, numberNote<int>(path, settings, settingKey("hold-out")));
     if (!std::set<std::string>{"auto", "cpu", "kernels", "fused"}.contains(options.engine)) {
         throw fileError(path, "has an unknown --engine: {}", options.engine);
     }

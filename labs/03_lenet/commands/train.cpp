@@ -77,6 +77,11 @@ private:
     const Model& model() const { return checkpoint_.model; }
     int epochsDone() const { return checkpoint_.history.epochs(); }
 
+    std::string describeAccuracy() const {
+        return fmt::format("{} accuracy {:.2f}%", options_.holdOut > 0 ? "held-out" : "test",
+                           100 * tested_.score.accuracy());
+    }
+
     void runEpoch() {
         const std::string label = fmt::format("epoch {}/{}", epochsDone() + 1, recipe_.epochs);
         Score score;
@@ -91,8 +96,8 @@ private:
         checkpoint_.history.training.push_back(score);
         checkpoint_.history.test.push_back(tested_.score);
         saver_.afterEpoch(checkpoint_);
-        fmt::print(options_.text(), "{}  loss {:.4f}  test accuracy {:.2f}%  {}\n", label,
-                   score.loss(), 100 * tested_.score.accuracy(), time.describe("s", 1000));
+        fmt::print(options_.text(), "{}  loss {:.4f}  {}  {}\n", label, score.loss(),
+                   describeAccuracy(), time.describe("s", 1000));
         std::fflush(options_.text());
     }
 
@@ -122,10 +127,11 @@ private:
     void report(const std::vector<std::string>& classes) {
         if (seconds_.empty()) {
             tested_ = evaluateWithProgress(*engine_, test_, model().classes(), recipe_.loss);
-            fmt::print(options_.text(), "The run had ended: test accuracy {:.2f}%. {}\n",
-                       100 * tested_.score.accuracy(), "A larger --epochs takes it further.");
+            fmt::print(options_.text(), "The run had ended: {}. {}\n", describeAccuracy(),
+                       "A larger --epochs takes it further.");
         }
         Json run = describeRun(engineName_, model());
+        if (options_.holdOut > 0) run["held_out"] = options_.holdOut;
         if (!options_.metrics.empty()) {
             Json metrics = {{"kind", "metrics"}};
             metrics.update(run);
@@ -177,8 +183,9 @@ int train(const Options& typed) {
     const Options options = resumed ? resumedOptions(typed, *resumed) : typed;
     checkOutputs(options);
 
-    const Dataset training = loadImages(options, Split::Train);
-    const Dataset test = loadImages(options, Split::Test);
+    Dataset training = loadImages(options, Split::Train);
+    const Dataset test =
+        options.holdOut > 0 ? holdOut(training, options.holdOut) : loadImages(options, Split::Test);
     Checkpoint start = resumed ? *resumed : startOfRun(options, training);
     requireFit(options, start.model, training);
     requireFit(options, start.model, test);

@@ -22,6 +22,7 @@ LABEL_WIDTH = 48
 class Run:
     file: str
     settings: dict[str, str]  # by the names of train's options
+    scored_on: str  # "test", or "held-out"
     epochs: list[int]
     curves: dict[str, list[float]]  # "test_loss" and so on, with a value for each epoch
     batch_losses: tuple[list[float], list[float]]  # when, in epochs, and the loss then
@@ -38,10 +39,15 @@ class Run:
         return cls(
             file,
             {name.removeprefix("train."): str(value) for name, value in settings.items()},
+            _scored_on(document),
             [int(epoch["epoch"]) for epoch in epochs],
             {name: [float(epoch[name]) for epoch in epochs] for name in names},
             _of_batches(document, "loss"),
         )
+
+
+def _scored_on(document: dict[str, Any]) -> str:
+    return "held-out" if document.get("held_out") else "test"
 
 
 def _of_batches(document: dict[str, Any], quantity: str) -> tuple[list[float], list[float]]:
@@ -60,7 +66,7 @@ def draw(document: dict[str, Any]) -> Figure:
     panels["loss"].legend()
     panels["accuracy"].yaxis.set_major_formatter(PercentFormatter(1))
     panels["accuracy"].set_xlabel("epoch")
-    _draw_confusion(panels["confusion"], np.array(document["confusion"]), document["classes"])
+    _draw_confusion(panels["confusion"], document)
     figure.suptitle(f"Model {document['model']}, trained by the {document['engine']} engine")
     return figure
 
@@ -71,20 +77,25 @@ def overlay(runs: list[Run]) -> Figure:
         [["train_loss", "test_loss", "legend"], ["test_accuracy", "test_accuracy", "legend"]]
     )
     legend = panels.pop("legend")
+    scored_on = " or ".join(sorted({run.scored_on for run in runs}))
     for run, label, style in zip(runs, labels_of(runs), _styles(runs), strict=True):
         result = f"{textwrap.fill(label, LABEL_WIDTH)}: {run.curves['test_accuracy'][-1]:.2%}"
         for name, axes in panels.items():
             axes.plot(run.epochs, run.curves[name], label=result, **style)
         panels["train_loss"].plot(*run.batch_losses, color=style["color"], alpha=0.4, linewidth=1)
     for name, axes in panels.items():
-        axes.set(xlabel="epoch", ylabel=name.replace("train", "training").replace("_", " "))
+        split, quantity = name.split("_")
+        axes.set(
+            xlabel="epoch", ylabel=f"{scored_on if split == 'test' else 'training'} {quantity}"
+        )
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axes.grid()
     panels["train_loss"].set_title("Lines without markers: the batches", fontsize="medium")
     panels["test_accuracy"].yaxis.set_major_formatter(PercentFormatter(1))
     lines = panels["test_accuracy"].lines
     labels = [f" {line.get_label()}" for line in lines]  # a first "_" would hide it
-    legend.legend(lines, labels, loc="upper left", title="Test accuracy after the last epoch")
+    title = f"{scored_on.capitalize()} accuracy after the last epoch"
+    legend.legend(lines, labels, loc="upper left", title=title)
     legend.set_axis_off()
     figure.suptitle(f"{len(runs)} training runs")
     return figure
@@ -125,7 +136,8 @@ def _draw_curves(axes: Axes, document: dict[str, Any], quantity: str) -> None:
     when, values = _of_batches(document, quantity)
     if when:
         axes.plot(when, values, color="C0", alpha=0.4, linewidth=1, label="training batches")
-    for split, label, colour in (("train", "training, epoch mean", "C0"), ("test", "test", "C1")):
+    curves = (("train", "training, epoch mean", "C0"), ("test", _scored_on(document), "C1"))
+    for split, label, colour in curves:
         values = [epoch[f"{split}_{quantity}"] for epoch in epochs]
         axes.plot(numbers, values, "o-", color=colour, label=label)
     axes.set_ylabel(quantity)
@@ -133,8 +145,9 @@ def _draw_curves(axes: Axes, document: dict[str, Any], quantity: str) -> None:
     axes.grid()
 
 
-def _draw_confusion(axes: Axes, counts: Any, classes: list[str]) -> None:
+def _draw_confusion(axes: Axes, document: dict[str, Any]) -> None:
     """Mistakes have a colour scale of their own, or the diagonal would drown them."""
+    counts, classes = np.array(document["confusion"]), document["classes"]
     diagonal = np.eye(len(counts), dtype=bool)
     mistakes = np.where(diagonal, 0, counts)
     worst = max(mistakes.max(), 1)
@@ -148,4 +161,4 @@ def _draw_confusion(axes: Axes, counts: Any, classes: list[str]) -> None:
         axes.set_xticks(range(len(counts)), classes, **slanted)
         axes.set_yticks(range(len(counts)), classes)
     axes.set(xlabel="predicted", ylabel="true label")
-    axes.set_title(f"{counts.trace():,} of {counts.sum():,} test images right")
+    axes.set_title(f"{counts.trace():,} of {counts.sum():,} {_scored_on(document)} images right")
