@@ -2,14 +2,15 @@
 
 import dataclasses
 import json
+import subprocess
 import sys
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from lenet_labs import idx_file
-from lenet_labs.benchmark import peers, results
+from lenet_labs import cores, idx_file, paths, plots
+from lenet_labs.benchmark import accuracy, peers, processor, results
 from lenet_labs.benchmark.trial import Trial
 
 
@@ -41,6 +42,14 @@ def result(contender, ms, *, ours):
     return dataclasses.asdict(entry)
 
 
+def table_of(**fields):
+    machine = {"gpu": "a card", "cpu": "a chip", "cores": 2}
+    empty = {"results": [], "accuracy": None, "matrix": None, "skipped": []}
+    lines = results.table(machine | empty | fields).splitlines()
+    assert lines[:2] == ["Measured on a card and 2 cores of a chip", ""]
+    return [" ".join(line.split()) for line in lines[2:]]
+
+
 def test_it_writes_a_table_json_and_a_plot(bench, tmp_path):
     done = bench("--only", "cpu", "--batch", 4, "--batch", 5, "--no-peers")
     assert "CPU: an epoch, batch 5" in done.stdout
@@ -51,6 +60,68 @@ def test_it_writes_a_table_json_and_a_plot(bench, tmp_path):
     for entry in document["results"]:
         assert entry["error"] < 1e-3
         assert entry["ms"] == np.median(entry["samples_ms"])
+        assert entry["cores"] == document["cores"] == cores.count()
+    assert document["cpu"] in done.stdout
+    assert Image.open(tmp_path / "b.png").width > 500
+
+
+def test_another_build_is_timed_beside_this_one_on_fewer_cores(bench, program):
+    options = ("--batch", 4, "--no-peers", "--cores", 1, "--baseline", program("lab03_lenet"))
+    race = bench("--only", "cpu", *options).stdout.split("\n\n")[1]
+    assert race.startswith("CPU: an epoch, batch 4, on 1 core\n")
+    assert "cpu, baseline" in race
+    assert race.count("the baseline's speed") == 1
+
+
+def test_a_program_gets_only_the_cores_that_it_is_lent():
+    before = cores.count()
+    with processor.only_cores(1):
+        assert subprocess.check_output(["nproc"], env={}) == b"1\n"
+    assert cores.count() == before
+
+
+def test_training_that_misses_the_goal_has_no_time(bench, tmp_path):
+    assert "NOT REACHED" in bench("--only", "accuracy").stdout
+    summary = json.loads((tmp_path / "b.json").read_text())["accuracy"]
+    assert summary["ms"] is None
+    assert [run["seed"] for run in summary["runs"]] == [1, 2, 3, 4, 5]
+
+
+def test_the_goal_is_for_the_mean_of_the_seeds():
+    reports = [
+        {"engine": "fused", "accuracy": right / 10000, "epoch_seconds": [0.005, 0.001 * seed]}
+        for seed, right in enumerate((9895, 9905, 9900, 9890, 9910), start=1)
+    ]
+    assert table_of(accuracy=accuracy.summarise(reports)) == [
+        "Training to 99.0% test accuracy, mean of 5 seeds",
+        "fused 8.00 ms 99.00%, from 98.95%, 99.05%, 99.00%, 98.90%, 99.10%",
+    ]
+    reports[0]["accuracy"] -= 0.0001
+    assert accuracy.summarise(reports)["ms"] is None
+
+
+def test_each_size_of_product_is_set_against_cublas():
+    def ladder(n, right):
+        fast = {"variant": "fast", "n": n, "ms": 2, "gflops": 900, "right": right}
+        return {"results": [fast, fast | {"variant": "cublas", "gflops": 1000, "right": True}]}
+
+    lines = table_of(matrix=ladder(4096, right=False), other_matrices=[ladder(1000, right=True)])
+    assert lines[:2] == ["GPU: a matrix product, n = 4,096", "fast WRONG RESULT, not timed"]
+    assert lines[4:6] == [
+        "GPU: a matrix product, n = 1,000",
+        "fast 2.00 ms 900 GFLOP/s, 90% of cuBLAS",
+    ]
+
+
+def test_the_recorded_run_can_be_drawn_without_the_newer_fields(tmp_path):
+    document = json.loads((paths.ROOT / "docs" / "data" / "bench.json").read_text())
+    for field in ("cpu", "accuracy", "other_matrices"):
+        document.pop(field, None)
+    for entry in document["results"]:
+        for field in ("precision", "cores"):
+            entry.pop(field, None)
+    (tmp_path / "b.json").write_text(json.dumps(document))
+    plots.plot(tmp_path / "b.json", tmp_path / "b.png")
     assert Image.open(tmp_path / "b.png").width > 500
 
 
@@ -67,6 +138,8 @@ def test_it_says_what_it_left_out(bench):
         (["--batch", "0"], "not a positive whole number"),
         (["--batch", "13"], "the 12 training images"),
         (["--python", "no-such-python"], "no such program"),
+        (["--baseline", "no-such-build"], "no such program"),
+        (["--cores", "100000"], "too many"),
         (["-o", "bench.txt"], "ends in .png"),
     ],
 )
@@ -96,8 +169,18 @@ def test_a_peer_is_timed_only_when_it_is_right(trial_folder, capsys, answer, sca
     assert (json.loads(capsys.readouterr().out)["ms"] is not None) == timed
 
 
+@pytest.mark.parametrize(("repeats", "runs"), [(None, 2), (3, 3)])
+def test_a_slow_peer_is_repeated_less_unless_asked(
+    trial_folder, capsys, monkeypatch, repeats, runs
+):
+    monkeypatch.setattr("timeit.timeit", lambda *_, **__: 2.5)
+    trial = Trial(trial_folder, "cpu", repeats)
+    trial.report_epoch("peer", 4, np.log(trial.tensors["after.4"]), lambda: None)
+    assert json.loads(capsys.readouterr().out)["samples_ms"] == [2500] * runs
+
+
 def test_a_peer_that_fails_gives_its_reason(trial_folder):
-    broken = peers.Installed(peers.Peer("Peer", (), "absent", ("cpu",)), sys.executable, "1")
+    broken = peers.Installed(peers.Peer("Peer", (), "absent"), sys.executable, "1")
     measured, reason = broken.run(trial_folder, "cpu", 1)
     assert measured == []
     assert "No module named" in reason
@@ -110,8 +193,7 @@ def test_speed_is_set_against_the_best_peer_that_was_right():
         result("best peer", 250, ours=False),
         result("fused", 50, ours=True),
     ]
-    lines = results.table({"results": entries, "matrix": None, "skipped": []}).splitlines()
-    assert [" ".join(line.split()) for line in lines] == [
+    assert table_of(results=entries) == [
         "GPU: an epoch, batch 32",
         "fused 50.0 ms 5.00× the best peer's speed",
         "best peer 250 ms",

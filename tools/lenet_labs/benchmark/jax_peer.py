@@ -1,10 +1,12 @@
-"""LeNet-5 in JAX, with a whole epoch compiled as one `scan`.
+"""LeNet-5 in JAX, as fast as we know how to make it.
 
+On a GPU a whole epoch is compiled as one `scan`. On a CPU a loop over one compiled step is faster.
 The data is on the device as floats, channels last, and TF32 stays at its default. The shuffle is
 outside the timing, a short last batch is dropped, and inference stops at logits on the device.
 """
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import jax
@@ -16,6 +18,8 @@ from lenet_labs.benchmark.trial import Trial
 
 Array = Any  # JAX is not there when types are checked
 Layers = list[tuple[Array, Array]]
+Learner = tuple[Layers, Any]  # with the optimizer's state
+Training = Callable[[], Any]  # waits for its steps, and returns the new layers
 
 ADAM = optax.adam(1e-3)
 
@@ -41,44 +45,64 @@ def forward(layers: Layers, x: Array) -> Array:
     return x @ weights + bias
 
 
-def take_steps(layers: Layers, state: Any, order: Array, images: Array, labels: Array) -> Any:
-    """One step for each row of `order`. Returns the new layers and the optimizer's state."""
-
-    def loss(layers: Layers, indices: Array) -> Array:
+def take_step(learner: Learner, indices: Array, images: Array, labels: Array) -> Learner:
+    def loss(layers: Layers) -> Array:
         logits = forward(layers, images[indices])
         return optax.softmax_cross_entropy_with_integer_labels(logits, labels[indices]).mean()
 
-    def step(carried: tuple[Layers, Any], indices: Array) -> tuple[Any, None]:
-        layers, state = carried
-        updates, state = ADAM.update(jax.grad(loss)(layers, indices), state)
-        return (optax.apply_updates(layers, updates), state), None
+    layers, state = learner
+    updates, state = ADAM.update(jax.grad(loss)(layers), state)
+    return optax.apply_updates(layers, updates), state
 
-    return jax.lax.scan(step, (layers, state), order)[0]
+
+def take_steps(learner: Learner, order: Array, images: Array, labels: Array) -> Any:
+    """One step for each row of `order`."""
+
+    def step(learner: Learner, indices: Array) -> tuple[Learner, None]:
+        return take_step(learner, indices, images, labels), None
+
+    return jax.lax.scan(step, learner, order)[0]
 
 
 class Peer:
     def __init__(self, trial: Trial) -> None:
         self.trial = trial
         self.layers = channels_last(trial.layers())
-        self.state = ADAM.init(self.layers)
+        self.start = self.layers, ADAM.init(self.layers)
         self.data = jnp.array(trial.images[..., None]), jnp.array(trial.labels)
         self.test_images = jnp.array(trial.test_images[..., None])
         self.forward = jax.jit(forward)
+        self.take_step = jax.jit(take_step)
         self.take_steps = jax.jit(take_steps)
 
-    def trained(self, order: Array) -> Any:
-        return jax.block_until_ready(self.take_steps(self.layers, self.state, order, *self.data))[0]
+    def as_scan(self, order: Array) -> Training:
+        rows = jnp.array(order)
+        return lambda: jax.block_until_ready(self.take_steps(self.start, rows, *self.data))[0]
+
+    def as_loop(self, order: Array) -> Training:
+        rows = [jnp.array(row) for row in order]
+
+        def train() -> Any:
+            learner = self.start
+            for indices in rows:
+                learner = self.take_step(learner, indices, *self.data)
+            return jax.block_until_ready(learner)[0]
+
+        return train
 
     def logits(self, layers: Layers) -> Array:
         return self.forward(layers, self.test_images).block_until_ready()
 
     def train(self, batch: int) -> None:
-        logits = np.asarray(self.logits(self.trained(jnp.array(self.trial.checked_order(batch)))))
+        on_gpu = self.trial.processor == "gpu"
+        name, prepare = ("JAX scan", self.as_scan) if on_gpu else ("JAX jit", self.as_loop)
+        logits = np.asarray(self.logits(prepare(self.trial.checked_order(batch))()))
         count = len(self.trial.labels)
         shuffled = np.random.default_rng(1).permutation(count)
-        order = jnp.array(shuffled[: count // batch * batch].reshape(-1, batch))
-        self.trained(order)  # compiles
-        self.trial.report_epoch("JAX scan", batch, logits, lambda: self.trained(order))
+        epoch = prepare(shuffled[: count // batch * batch].reshape(-1, batch))
+        if on_gpu:
+            epoch()  # a scan is compiled again for each number of steps
+        self.trial.report_epoch(name, batch, logits, epoch)
 
     def classify(self) -> None:
         logits = np.asarray(self.logits(self.layers))

@@ -19,12 +19,11 @@ class Peer:
     name: str
     packages: tuple[str, ...]
     module: str
-    processors: tuple[str, ...]
 
 
 PEERS = (
-    Peer("PyTorch", ("torch", "numpy"), "torch_peer", ("gpu", "cpu")),
-    Peer("JAX", ("jax", "optax"), "jax_peer", ("gpu",)),
+    Peer("PyTorch", ("torch", "numpy"), "torch_peer"),
+    Peer("JAX", ("jax", "optax"), "jax_peer"),
 )
 
 
@@ -34,15 +33,24 @@ class Installed:
     python: str
     version: str
 
-    def run(self, trial: Path, processor: str, repeats: int) -> tuple[list[Any], str | None]:
+    def run(self, trial: Path, processor: str, repeats: int | None) -> tuple[list[Any], str | None]:
         """The results that it got to, and its last words if it then failed."""
         terminal.note(f"Timing {self.peer.name} {self.version} on the {processor.upper()}")
         search_path = filter(None, [str(paths.PACKAGE.parent), os.environ.get("PYTHONPATH")])
         environment = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false", **os.environ}
         environment["PYTHONPATH"] = os.pathsep.join(search_path)
+        if processor == "cpu":
+            environment["JAX_PLATFORMS"] = "cpu"  # or JAX takes the GPU, if there is one
         module = f"lenet_labs.benchmark.{self.peer.module}"
         done = subprocess.run(
-            [self.python, "-m", module, str(trial), processor, str(repeats)],
+            [
+                self.python,
+                "-m",
+                module,
+                str(trial),
+                processor,
+                *([str(repeats)] if repeats else []),
+            ],
             env=environment,
             capture_output=True,
             text=True,

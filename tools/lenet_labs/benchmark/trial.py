@@ -17,7 +17,9 @@ from lenet_labs import safetensors_file
 from lenet_labs.benchmark.results import Result
 
 CHECKED_STEPS = 2
+EPOCH_REPEATS = 3
 INFERENCE_REPEATS = 21
+PATIENCE_MS = 4000  # unless --repeats is given, a piece of work that has had this long is not rerun
 TOLERANCE = 0.05  # roomy, since the peers may round to TF32; a wrong network is off by about 1
 
 Array = NDArray[Any]
@@ -26,9 +28,10 @@ Array = NDArray[Any]
 class Trial:
     """The folder that `lab03_lenet bench --export` wrote."""
 
-    def __init__(self, folder: Path, processor: Literal["gpu", "cpu"], repeats: int) -> None:
+    def __init__(self, folder: Path, processor: Literal["gpu", "cpu"], repeats: int | None) -> None:
         self.processor = processor
-        self.repeats = repeats
+        self.repeats = repeats or EPOCH_REPEATS
+        self.patience_ms = math.inf if repeats else PATIENCE_MS
         self.images = _read_images(folder / "train.pixels")
         self.labels = np.fromfile(folder / "train.labels", np.uint8).astype(np.int64)
         self.test_images = _read_images(folder / "test.pixels")
@@ -41,7 +44,7 @@ class Trial:
         parser = argparse.ArgumentParser()
         parser.add_argument("folder", type=Path)
         parser.add_argument("processor", choices=("gpu", "cpu"))
-        parser.add_argument("repeats", type=int)
+        parser.add_argument("repeats", type=int, nargs="?")
         return cls(**vars(parser.parse_args()))
 
     def layers(self) -> list[tuple[Array, Array]]:
@@ -78,11 +81,14 @@ class Trial:
         run: Callable[[], Any],
         repeats: int,
     ) -> None:
-        runs = repeats if error <= TOLERANCE else 0
-        samples = [1000 * s for s in timeit.repeat(run, "gc.enable()", repeat=runs, number=1)]
+        samples: list[float] = []
+        while error <= TOLERANCE and len(samples) < repeats and sum(samples) < self.patience_ms:
+            samples.append(1000 * timeit.timeit(run, "gc.enable()", number=1))
         median = statistics.median(samples) if samples else None
         known_error = error if math.isfinite(error) else None
         result = Result(name, False, self.processor, work, batch, known_error, median, samples)
+        if self.processor == "gpu":
+            result = dataclasses.replace(result, precision="tf32")  # where the peer chooses to
         print(json.dumps(dataclasses.asdict(result)), flush=True)
 
 

@@ -17,11 +17,14 @@ def _panels(document: dict[str, Any]) -> dict[str, list[Bar]]:
         race.title: [(r.contender, r.ms, r.ours) for r in race.results if r.ms]
         for race in results.races(document)
     }
-    if ladder := document["matrix"]:
-        rungs = sorted(ladder["results"], key=lambda rung: rung["ms"])
-        panels[results.ladder_title(ladder)] = [
+    for title, ladder in results.ladders(document).items():
+        rungs = sorted((rung for rung in ladder if rung["right"]), key=lambda rung: rung["ms"])
+        panels[title] = [
             (rung["variant"], rung["ms"], rung["variant"] != "cublas") for rung in rungs
         ]
+    if summary := document.get("accuracy"):
+        seeds = [(f"seed {r['seed']}: {r['accuracy']:.2%}", r["ms"], True) for r in summary["runs"]]
+        panels[f"Training to a mean test accuracy of {summary['accuracy']:.2%}"] = seeds
     return panels
 
 
@@ -52,6 +55,5 @@ def draw(document: dict[str, Any]) -> Figure:
     figure = Figure(figsize=(6 * columns, 0.4 + 2.8 * rows), layout="constrained")
     for number, (title, bars) in enumerate(panels.items(), start=1):
         _draw_bars(figure.add_subplot(rows, columns, number, title=title), bars)
-    hardware = filter(None, [document["gpu"], f"{document['cores']} CPU cores"])
-    figure.suptitle(f"Ours in blue, on {' and '.join(hardware)}")
+    figure.suptitle(f"Ours in blue, on {results.hardware(document)}", wrap=True)
     return figure
