@@ -14,6 +14,7 @@ constexpr const char* kUsage = R"(usage: simcc [options] -c FILE.cu -o FILE.o
   --mode MODE                     plain (the default), checked, profiled or estimated
   --known-valid                   skip the rules on calls between host and device, which take time
   --steps                         a trace gets every statement of device code, and the numbers it sets
+  --watch-host-loops              the host's nested loops ask whether to go on: see <sim/host_loops.hpp>
   --precompiled DIR               CUDA's header, compiled in this mode, which saves most of the time
   --compiler PATH                 the C++ compiler, of the kind that built simcc
   --headers DIR                   the simulator's include folder
@@ -45,6 +46,7 @@ Options parseOptions(const Words& words) {
         else if (word == "--library") options.library = value();
         else if (word == "--precompiled") options.precompiled = value();
         else if (word == "--steps") options.steps = true;
+        else if (word == "--watch-host-loops") options.watchesHostLoops = true;
         else if (word == "--known-valid") options.isKnownValid = true;
         else if (word == "-o") options.output = value();
         else if (word == "-c") options.product = Product::object;

@@ -15,6 +15,7 @@ struct Options {
     std::string mode = "plain";
     bool isKnownValid = false;
     bool steps = false;
+    bool watchesHostLoops = false;
     std::string compiler = defaultCompiler();
     std::string headers = home() / "sim/include";
     std::string library = home() / "lib/libsim.a";

@@ -9,6 +9,7 @@
 #include "arch.hpp"
 #include "explain.hpp"
 #include "features.hpp"
+#include "host_loops.hpp"
 #include "kernels.hpp"
 #include "listing.hpp"
 #include "rewrite.hpp"
@@ -49,6 +50,7 @@ public:
           source_(std::move(source)),
           object_(std::move(object)) {
         if (language_ == Language::c) std::erase(command_, "-std=gnu++17");
+        if (watchesHostLoops_) addHeaders({"sim/host_loops.hpp"});
     }
 
     Status run() {
@@ -158,6 +160,7 @@ private:
         if (isChecked_ && language_ != Language::c && !compiler_.fillsUnsetVariables) {
             fillUnsetVariables(tokens, outline);
         }
+        if (watchesHostLoops_) watchHostLoops(tokens, outline);
         if (isCuda && options_.steps) noteSteps(tokens, outline);
         if (isCuda && std::ranges::count(options_.forCompiler, "-g") > 0)
             keepLocalsToTheEnd(tokens, outline);
@@ -240,6 +243,7 @@ private:
     const std::string object_;
     const Language language_ = languageOf(source_);
     const bool isChecked_ = isChecked(options_.mode);
+    const bool watchesHostLoops_ = options_.watchesHostLoops && language_ != Language::c;
     Words command_ = compiler_.command + options_.forCompiler;
 
     const ScratchFolder scratch_;

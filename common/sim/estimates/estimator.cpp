@@ -231,4 +231,11 @@ extern "C" void cudaSimStartEstimates() {
     sim::workTimer = &sim::the<sim::Estimator>();
     // A program that tests its results with assert or an exception ends so, if they are missing.
     std::signal(SIGABRT, [](int /*number*/) { sim::writeEstimatesAtExit(); });
+    // One that has used up its processor time leaves the estimates of the launches so far.
+    if (sim::checking) return;  // the checks have their own use for that signal
+    std::signal(SIGXCPU, [](int number) {
+        sim::writeEstimatesAtExit();
+        std::signal(number, SIG_DFL);
+        std::raise(number);
+    });
 }
