@@ -28,4 +28,5 @@ dependencies:
   - pygments
   - pytest
   - pytest-xdist
+  - rich
   - scipy

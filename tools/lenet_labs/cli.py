@@ -38,13 +38,14 @@ GROUPS = {
     },
     "Teaching and developing": {
         "grade": "grade a class",
+        "review": "run the free-form programs of a class, and show what they do",
         "gradescope": "write an autograder for Gradescope",
         "handouts": "build the handouts as printable HTML",
         "test": "run the project's own tests",
     },
 }
 COMMANDS = [name for group in GROUPS.values() for name in group]
-NOT_IN_A_WORKSPACE = ("start", "bench", "gradescope")
+NOT_IN_A_WORKSPACE = ("start", "bench", "review", "gradescope")
 ABOUT_A_WORKSPACE = (*GROUPS["Doing the labs"], "build", "run")
 
 

@@ -64,6 +64,7 @@ FOR_COMMAND = {
     "predict": _modules("numpy", "scipy", "PIL"),
     "bench": _modules("numpy", "matplotlib"),
     "grade": _modules("numpy", "scipy", "jinja2", "markdown_it", "pygments", "matplotlib"),
+    "review": _modules("numpy", "jinja2", "markdown_it", "pygments", "matplotlib", "PIL", "rich"),
     "handouts": _modules("markdown_it", "pygments", "matplotlib"),
 }
 EVERYDAY = [*BUILDING, TOML, *sorted({need for each in FOR_COMMAND.values() for need in each})]

@@ -30,7 +30,7 @@ SIMCC_UNSUPPORTED = 3
 EXIT_STATUSES = {"pass": SUCCESS, "estimated": SUCCESS, "unsupported": BAD_CALL}
 
 
-def _positive(text: str) -> float:
+def positive(text: str) -> float:
     if not 0 < float(text) < 1e9:
         raise ValueError(text)
     return float(text)
@@ -42,7 +42,7 @@ def coordinates(text: str) -> list[int]:
     return [*map(int, text.split(",")), 0, 0][:3]
 
 
-_positive.__name__ = "positive number"  # what argparse calls it in its message
+positive.__name__ = "positive number"  # what argparse calls it in its message
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -83,12 +83,12 @@ def add_build_arguments(group: argparse._ArgumentGroup) -> None:
     add("-l", dest="libraries", action="append", default=[], metavar="LIB", help="link a library")
     add(
         "--time-limit",
-        type=_positive,
+        type=positive,
         metavar="SECONDS",
         help="of processor time (default: {} in all; without progress, {} in a kernel and {} on "
         "the host)".format(*TIME_LIMITS.values()),
     )
-    add("--device-memory", type=_positive, metavar="MIB", help="default: 4096")
+    add("--device-memory", type=positive, metavar="MIB", help="default: 4096")
 
 
 def parse_arguments(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:

@@ -47,8 +47,11 @@ def _shape(sides: list[int]) -> str:
     return "x".join(map(str, sides)).removesuffix("x1").removesuffix("x1")
 
 
+def launch_of(estimate: Record) -> str:
+    return f"{estimate['kernel']}<<<{_shape(estimate['grid'])}, {_shape(estimate['block'])}>>>"
+
+
 def _launch(estimate: Record, card: Record) -> list[str]:
-    launch = f"{estimate['kernel']}<<<{_shape(estimate['grid'])}, {_shape(estimate['block'])}>>>"
     time = f"estimate {duration(estimate['ms'])}"
     if estimate.get("measured_ms") is not None:
         time += f", measured {duration(estimate['measured_ms'])}"
@@ -57,7 +60,7 @@ def _launch(estimate: Record, card: Record) -> list[str]:
     sentences = [f"Limited by {estimate['limit_in_words']}. {estimate['advice']}"]
     sentences += [f"Do not trust this estimate. {estimate['doubt']}"] * bool(estimate["doubt"])
     return [
-        f"{_place(estimate)}  {terminal.printable(launch)}",
+        f"{_place(estimate)}  {terminal.printable(launch_of(estimate))}",
         f"    {terminal.paint(time, 'bold', sys.stderr)}",
         *(line for sentence in sentences for line in _wrap(sentence, "    ")),
         *map(_costly_line, estimate["lines"]),

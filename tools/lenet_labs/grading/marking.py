@@ -66,7 +66,7 @@ class Grader:
     ) -> None:
         """No check goes on past `deadline`, a reading of time.monotonic()."""
         self._scheme = scheme
-        self._cache = Cache(cache, (scheme.seed, sandboxed))
+        self._cache = Cache(cache, (scheme.seed, sandboxed), Feedback)
         self._jobs = jobs
         self._sandboxed = sandboxed
         self._deadline = deadline

@@ -53,7 +53,7 @@ def _text(value: float) -> str:
     return f"{value:.2f}" if 0.01 <= abs(value) < 100 else f"{value:.2g}".replace("e-0", "e-")
 
 
-def _colour(value: float, reach: float) -> str:
+def colour(value: float, reach: float) -> str:
     """Orange above zero and blue below, pale enough to read through."""
     return f"hsl({28 if value > 0 else 212} 90% {100 - 30 * min(abs(value) / reach, 1):.0f}%)"
 
@@ -67,7 +67,7 @@ def _table(caption: str, values: Values, window: Window, scale: Values, marks: s
         if value is None or mark == UNWRITTEN:
             text = "unset" if mark == UNWRITTEN else "–" if mark == RIGHT else "inf/NaN"
             return Cell(text=text, colour="#eee", wrong=mark != RIGHT)
-        return Cell(text=_text(value), colour=_colour(value, reach), wrong=mark != RIGHT)
+        return Cell(text=_text(value), colour=colour(value, reach), wrong=mark != RIGHT)
 
     cells = [[cell(place) for place in row] for row in window.cells]
     return Table(caption=caption, rows=window.rows, columns=window.columns, cells=cells)

@@ -31,12 +31,17 @@ class Line(NamedTuple):
     is_marked: bool = False
 
 
-def lines_of(text: str, remarks: Sequence[Remark] = (), marked: Container[int] = ()) -> list[Line]:
+def lines_of(
+    text: str,
+    remarks: Sequence[Remark] = (),
+    marked: Container[int] = (),
+    most: int = MAX_LISTED_LINES,
+) -> list[Line]:
     """The lines to show, each with its remarks. One numbered 0 stands for those left out."""
     near = {remark["line"] + step for remark in remarks for step in range(-2, 3)}
     lines: list[Line] = []
     for number, line in enumerate(text.rstrip().split("\n"), start=1):
-        if number <= MAX_LISTED_LINES or number in near:
+        if number <= most or number in near:
             own = [each for each in remarks if each["line"] == number]
             shown = line[:MAX_LINE_LENGTH] + ("…" if line[MAX_LINE_LENGTH:] else "")
             lines.append(Line(number, shown, own, number in marked))
