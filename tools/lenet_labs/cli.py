@@ -47,6 +47,7 @@ GROUPS = {
 COMMANDS = [name for group in GROUPS.values() for name in group]
 NOT_IN_A_WORKSPACE = ("start", "bench", "review", "gradescope")
 ABOUT_A_WORKSPACE = (*GROUPS["Doing the labs"], "build", "run")
+WITH_PRIVATE_LABS = ("start", "list", "check", "view", "debug", "hint", "grade", "gradescope")
 
 
 def module_name(command: str) -> str:
@@ -94,6 +95,17 @@ def hand_over_to_workspace(arguments: list[str]) -> None:
             os.execvp("sh", ["sh", str(folder / "lab"), *arguments])
 
 
+def add_exercises_option(parser: argparse.ArgumentParser) -> None:
+    summary = "add the private exercises in FOLDER (repeatable); see docs/exercises.md"
+    parser.add_argument(
+        "--exercises",
+        action="append",
+        type=Path,
+        metavar="FOLDER",
+        help=argparse.SUPPRESS if paths.in_workspace() else summary,
+    )
+
+
 def run_command(command: str, arguments: list[str]) -> int:
     if paths.is_installed() and command in ABOUT_A_WORKSPACE:
         hand_over_to_workspace([command, *arguments])
@@ -108,9 +120,16 @@ def run_command(command: str, arguments: list[str]) -> int:
         allow_abbrev=False,
     )
     module.add_arguments(parser)
+    if command in WITH_PRIVATE_LABS:
+        add_exercises_option(parser)
     # A command that passes arguments on to another program parses them itself.
     parse = getattr(module, "parse_arguments", argparse.ArgumentParser.parse_args)
-    status: int = module.run(parse(parser, arguments))
+    args = parse(parser, arguments)
+    if folders := getattr(args, "exercises", None):
+        from lenet_labs import private
+
+        private.add(folders)
+    status: int = module.run(args)
     sys.stdout.flush()
     return status
 

@@ -9,7 +9,7 @@ import functools
 import os
 import shutil
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from lenet_labs import build, catalogue, files, gpu, installs, paths, prerequisites, table, terminal
@@ -48,14 +48,19 @@ def folder(backend: str, targets: Sequence[str] = ("kit",)) -> Path:
     return paths.plainly_named(found)
 
 
-def for_checks(backend: str, labs: Sequence[Lab]) -> Path:
-    """The kit, with those labs' runners built, and for the simulator their judges too."""
+def check_targets(backend: str, labs: Collection[Lab]) -> list[str]:
+    """What CMake must build for those labs' checks. A private lab needs only libraries."""
     roles = ("runner", "judge") if backend == "sim" else ("runner",)
     programs = ("labs" if lab.private_folder else lab.program for lab in labs)
     targets = [f"{program}_{role}" for program in dict.fromkeys(programs) for role in roles]
     if any(lab.private_folder for lab in labs):  # a library's target leaves out those that it needs
         targets += [*_LIBRARIES, "sim"] if backend == "sim" else _LIBRARIES
-    kit = folder(backend, ["simcc", *targets] if backend == "sim" else targets)
+    return ["simcc", *targets] if backend == "sim" else targets
+
+
+def for_checks(backend: str, labs: Collection[Lab]) -> Path:
+    """The kit, with those labs' runners built, and for the simulator their judges too."""
+    kit = folder(backend, check_targets(backend, labs))
     for lab in labs:
         _programs_folder(kit, lab)
     return kit

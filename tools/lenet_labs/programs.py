@@ -25,6 +25,9 @@ from lenet_labs.errors import UserError
 def get(lab_name: str, backend: str, variant: str | None = None) -> Path:
     """Builds it if need be. `variant` is checked, profiled or estimated, for the simulator."""
     lab = next(lab for lab in catalogue.all_labs() if lab.is_called(lab_name))
+    if lab.private_folder:
+        check = f"{paths.command_name()} check {lab.alias}"
+        raise UserError(f"lab {lab.number} has exercises, and no program to run. Try: {check}")
     if variant == lab.simulator_mode and not paths.in_workspace():
         variant = None
     name = f"{lab.program}_{variant}" if variant else lab.program

@@ -3,8 +3,8 @@
 common/exercise/table.hpp says what the table does.
 """
 
-from lenet_labs import files, paths
-from lenet_labs.catalogue import Exercise, Function, Lab
+from lenet_labs import files
+from lenet_labs.catalogue import DECLARATIONS, Exercise, Function, Lab
 
 
 def _declarations_name(lab: Lab) -> str:
@@ -24,9 +24,7 @@ def _declarations(lab: Lab) -> str:
 
 def header(lab: Lab) -> str:
     """exercises.hpp as a student has it, with the declarations in the place of their #include."""
-    lines = files.read_text(paths.HOME / lab.header).splitlines(keepends=True)
-    include = f'#include "{_declarations_name(lab)}"'
-    return "".join(_declarations(lab) if line.startswith(include) else line for line in lines)
+    return DECLARATIONS.sub(lambda _: _declarations(lab), files.read_text(lab.header_path))
 
 
 def _quoted(names: tuple[str, ...]) -> str:

@@ -57,10 +57,8 @@ def prepare(
     on_gpu = backends.resolve(backend) == "cuda"
     if on_gpu and (obstacle := gpu.obstacle()):
         raise UserError(f"{obstacle}; --backend sim checks on the simulator alone")
-    runners = [f"{lab.program}_runner" for lab in labs]
-    judges = [f"{lab.program}_judge" for lab in labs]
-    sim = Compiler(kit.folder("sim", ["simcc", *runners, *judges]), "checked")
-    cuda = Compiler(kit.folder("cuda", runners), "cuda") if on_gpu else None
+    sim = Compiler(kit.for_checks("sim", labs), "checked")
+    cuda = Compiler(kit.for_checks("cuda", labs), "cuda") if on_gpu else None
     # Whatever is estimated has passed the checks, and so the compiler's rules.
     estimating = Compiler(sim.kit, "estimated", ["--known-valid"]) if timed else None
     return Toolchain(labs, sim, cuda, cores, estimating)
@@ -108,7 +106,7 @@ def _require_room(folder: Path) -> None:
 
 
 def _runner(compiler: Compiler, lab: Lab) -> Path:
-    return compiler.kit / "bin" / f"{lab.program}_runner"
+    return kit.program(compiler.kit, lab, "runner")
 
 
 @dataclass(frozen=True)
@@ -154,7 +152,7 @@ class _Job:
 
     def _judge(self, compiler: Compiler, compiled: Path, wishes: Wishes) -> dict[str, Any]:
         lab = catalogue.lab_of(self.exercise)
-        judge = self.toolchain.sim.kit / "bin" / f"{lab.program}_judge"
+        judge = kit.program(self.toolchain.sim.kit, lab, "judge")
         backend = "cuda" if compiler.mode == "cuda" else "sim"
         command = [str(judge), self.exercise.name, str(self.seed), backend]
         command += [str(self.toolchain.cores), str(self.scratch)]

@@ -7,7 +7,7 @@ import argparse
 import shutil
 from pathlib import Path
 
-from lenet_labs import build, catalogue, paths
+from lenet_labs import build, catalogue, kit, paths
 from lenet_labs.errors import SUCCESS
 from lenet_labs.grading import gradescope, scheme
 
@@ -23,8 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def install_checks(marking: scheme.Scheme) -> None:
     """A kit without the labs' programs and engines, which take longer to build than the rest."""
     labs = dict.fromkeys(map(catalogue.lab_of, marking.exercises))
-    programs = [f"{lab.program}_{role}" for lab in labs for role in ("runner", "judge")]
-    folder = build.build(["simcc", *programs], "sim", "the checks")
+    folder = build.build(kit.check_targets("sim", labs), "sim", "the checks")
     shutil.copytree(folder / "kit", paths.BUILT / "kit", dirs_exist_ok=True)
     (paths.BUILT / "kit" / "complete").touch()
     shutil.rmtree(folder)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from lenet_labs import bubblewrap, paths, prerequisites
+from lenet_labs import bubblewrap, catalogue, prerequisites
 from lenet_labs.errors import UserError
 
 KEPT_VARIABLES = ("PATH", "CXX", "LD_LIBRARY_PATH")
@@ -33,5 +33,5 @@ def confined(
     line = ["env", *(f"--unset={name}" for name in dropped)]
     line += [f"--chdir={scratch}", f"TMPDIR={scratch}", "LC_ALL=C"]
     if sandboxed:
-        line += bubblewrap.arguments(readable, [scratch], hidden=[paths.ROOT])
+        line += bubblewrap.arguments(readable, [scratch], hidden=catalogue.solution_folders())
     return line + command
