@@ -5,12 +5,16 @@ import pickle
 import random
 import re
 from pathlib import PurePosixPath
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
 
-from lenet_labs import files, paths
-from lenet_labs.grading import markdown, reports
+from lenet_labs import catalogue, files, paths
+from lenet_labs.grading import markdown, pages, reports
+from lenet_labs.grading.feedback import Feedback, Remark
+from lenet_labs.grading.marking import Mark
+from lenet_labs.grading.submission import Source
 from lenet_labs.grading.tree import File
 from lenet_labs.workspace import contents
 
@@ -69,7 +73,8 @@ def test_attachments_keep_apart_and_within_the_limit(monkeypatch):
 def test_pictures_of_each_kind_are_shown_and_other_html_is_text():
     text = (
         '<p align="center"><IMG width=300px onerror="f()" SRC="img/a b.gif" alt=\'"A"\'/></p>\n'
-        "![](b.webp?raw=true) <img src=c.svg> `<img src=c.svg>` <img src='//localhost/d.png'>"
+        "![](https://github.com/a/b/blob/main/b.webp?raw=true) "
+        "<img src=c.svg> `<img src=c.svg>` <img src='//localhost/d.png'>"
     )
     found = find({"README.md": text, "img/a b.gif": "G", "b.webp": "W", "c.svg": "S"})
     page = found.html()
@@ -104,3 +109,18 @@ def test_random_text_makes_only_harmless_tags():
             assert re.fullmatch("p|img|code|pre|em|strong|a|br|blockquote", tag.tag)
             assert set(tag.attrib) <= {"src", "alt", "class", "style", "href"}
             assert tag.get("src", "data:").startswith("data:")
+
+
+def test_a_page_shows_passing_source_its_time_and_each_header_once():
+    header = (("mine.h", "#define LESS(a, b) a<b"),)
+    passed = Feedback("pass", "", estimated_ms=0.25)
+    remark = Remark(line=900, severity="error", message="here")
+    failed = Feedback("fail", "", remarks=[remark])
+    first, second = catalogue.exercises()[:2]
+    marks = [
+        Mark(first, Source("a.cu", "int passing;", header), passed, 1, 1),
+        Mark(second, Source("b.cu", "int x;\n" * 2000, header), failed, 0, 1),
+    ]
+    page = pages.render("exercises.html", student=SimpleNamespace(marks=marks)).decode()
+    assert "int passing;" in page and "about 0.25 ms" in page and page.count("a&lt;b") == 1
+    assert page.count("int x;") == pages.MAX_LISTED_LINES + 5 and page.count("too long") == 2

@@ -15,6 +15,7 @@ from lenet_labs.workspace import report
 MAX_FORMULA_LENGTH = 400
 MAX_FORMULA_DEPTH = 6  # of braces
 MAX_MATHS = 10_000  # characters of all the formulas of one text
+MAX_FORMULAS = 300
 
 
 def _formula(state: StateInline, silent: bool) -> bool:
@@ -63,7 +64,7 @@ class _Embedder:
 
     def _formula(self, formula: Token) -> Token:
         typed = formula.content
-        self._maths_left -= len(typed)
+        self._maths_left -= max(len(typed), MAX_MATHS // MAX_FORMULAS)
         depth = max(itertools.accumulate((each == "{") - (each == "}") for each in typed))
         if self._maths_left < 0 or depth > MAX_FORMULA_DEPTH:
             return _text(typed)

@@ -127,6 +127,8 @@ def find(walked: Sequence[tuple[PurePosixPath, File]], note: Note) -> Report:
         return Report(attachments=_safely_named(attached), is_untouched=is_untouched)
     shown = max(written, key=lambda path: min(_own_writing(written[path]), ENOUGH_WRITING))
     text = written[shown]
-    attached |= {path: other.encode() for path, other in written.items() if other != text}
+    attached |= {
+        path: other.encode("utf-8-sig") for path, other in written.items() if other != text
+    }
     pictures = _pictures(text, shown.parent, sent, note)
     return Report(str(shown), text, pictures, _safely_named(attached))

@@ -29,6 +29,8 @@ _CALLED_REPORT = re.compile(
     r"report|rapport|compte.?rendu|answers|reponses|write.?up|bericht|informe|relatorio|relazione"
     r"|报告|(?<![a-z])cr(?![a-z])"
 )
+# The address that GitHub shows for a file of a repository, up to the file's own path.
+_ON_GITHUB = re.compile(r"^https://github\.com/[^/]+/[^/]+/(blob|raw)/[^/]+/")
 _IMG = re.compile(r"<img\s[^<>]{1,2000}>", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""\s(\w+)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""")
 
@@ -98,6 +100,7 @@ def parse(markdown: str, using: MarkdownIt) -> list[Token]:
 def picture_path(image: Token) -> PurePosixPath | None:
     """The file that an image names, if that is a picture in or under the report's folder."""
     link = unquote(str(image.attrGet("src")).removesuffix("?raw=true")).replace("\\", "/")
+    link = _ON_GITHUB.sub("", link)
     path = PurePosixPath(link)
     is_inside = not path.is_absolute() and ".." not in path.parts and ":" not in link
     return path if is_inside and path.suffix.lower() in PICTURE_TYPES else None
