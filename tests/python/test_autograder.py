@@ -3,14 +3,16 @@
 import json
 import math
 import os
+import shutil
 import sys
 import time
 import types
+import zipfile
 from pathlib import Path
 
 import pytest
 
-from classroom import ADD, ADD_CPU, adding, write_files, zipped
+from classroom import ADD, ADD_CPU, adding, solutions, write_files, zipped
 from lenet_labs import catalogue, checking, paths, prerequisites
 from lenet_labs.errors import UserError
 from lenet_labs.grading import feedback, gradescope, marking, scheme
@@ -128,6 +130,36 @@ def test_the_script_leaves_results_if_the_grader_dies(run, tmp_path):
     script = (paths.PACKAGE / "grading" / "autograder" / "run_autograder").read_text()
     run("sh", write_files(tmp_path, {"run_autograder": script}) / "run_autograder")
     assert json.loads((tmp_path / "results" / "results.json").read_text())["score"] == 0
+
+
+def test_a_compiler_of_one_version_is_installed_by_its_own_name(run):
+    code = "from lenet_labs import prerequisites; print(prerequisites.COMPILER.package)"
+    for compiler, package in (("g++-12", "g++-12"), ("c++", "g++")):
+        done = run(sys.executable, "-c", code, cwd=paths.ROOT / "tools", env={"CXX": compiler})
+        assert done.stdout.strip() == package
+
+
+@pytest.mark.full
+def test_the_estimates_are_grades_own_where_the_usual_compiler_is_older(lab, run, tmp_path):
+    """On Ubuntu 22.04 it is g++ 11, with which this solution seems 1.4 times as fast."""
+    usual_version = run(prerequisites.COMPILER.name, "-dumpversion").stdout.strip()
+    if usual_version != "12" or not shutil.which("g++-11"):
+        pytest.skip("needs g++ 12 as the usual compiler, and g++-11 beside it")
+    (tmp_path / "bin").mkdir()
+    for name in ("c++", "g++"):
+        (tmp_path / "bin" / name).symlink_to(shutil.which("g++-11"))
+    older = {"PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}", "CXX": None}
+    solution = solutions([catalogue.find_exercise("matrix_mult_registers")])
+    upload = write_files(tmp_path / "submission", solution)
+
+    lab("gradescope", "--lab", "matrix", "-o", tmp_path / "a.zip")
+    zipfile.ZipFile(tmp_path / "a.zip").extractall(tmp_path / "source")
+    run("sh", tmp_path / "source" / "setup.sh", env=older)
+    run("sh", tmp_path / "source" / "run_autograder", env=older)
+    here = tmp_path / "here.json"
+    lab("grade", upload, "--lab", "matrix", "--no-sandbox", "--gradescope", "-o", here)
+    assert "Estimate for" in here.read_text()
+    assert (tmp_path / "results" / "results.json").read_text() == here.read_text()
 
 
 def test_it_imports_only_the_libraries_that_it_installs(run):

@@ -42,7 +42,8 @@ def _modules(*names: str) -> list[Need]:
     return [Need(f"python3-{name.lower().replace('_', '-')}", "module", name) for name in names]
 
 
-COMPILER = Need("g++", "program", (os.environ.get("CXX", "").split() or ["c++"])[0])
+_CXX = (os.environ.get("CXX", "").split() or ["c++"])[0]
+COMPILER = Need(_CXX if _CXX.startswith("g++-") else "g++", "program", _CXX)  # as in g++-12
 LIBRARIES = [
     Need("libfmt-dev", "header", "fmt/format.h"),
     Need("libcli11-dev", "header", "CLI/CLI.hpp"),
@@ -68,7 +69,7 @@ FOR_COMMAND = {
     "handouts": _modules("markdown_it", "pygments", "matplotlib"),
 }
 EVERYDAY = [*BUILDING, TOML, *sorted({need for each in FOR_COMMAND.values() for need in each})]
-FOR_COMMAND["autograde"] = _modules("numpy", "markdown_it")
+FOR_COMMAND["autograde"] = _modules("numpy", "markdown_it", "markupsafe")
 FOR_COMMAND["debug"] = [Need("gdb", "program", "gdb")]
 FOR_COMMAND["test"] = [*EVERYDAY, Need("catch2", "header", "catch2"), *_modules("pytest"), SANDBOX]
 FOR_COMMAND["test"] += [Need("libthrust-dev", "header", "thrust cccl/thrust")]
