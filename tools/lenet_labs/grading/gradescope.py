@@ -11,11 +11,11 @@ from lenet_labs.grading import roster, submission
 from lenet_labs.grading.examiner import OUT_OF_TIME
 from lenet_labs.grading.marking import Grader, Mark, Marked
 from lenet_labs.grading.scheme import Scheme
-from lenet_labs.grading.watchdog import DeadlineError, LimitError, Watchdog
+from lenet_labs.grading.watchdog import DeadlineError, LimitError, Watchdog, own_bytes
 
 SECONDS = 555  # of Gradescope's 600
 READING_SHARE = 0.1  # of that time
-READING_BYTES = 200 << 20  # with a check's 512 MB, this fits in Gradescope's 768
+READING_BYTES = 160 << 20  # with our own 50 MB and a check's 512, this fits in Gradescope's 768
 
 
 def _test(mark: Mark) -> dict[str, object]:
@@ -55,7 +55,7 @@ def _try_reading(student: roster.Student, scheme: Scheme, seconds: float) -> Non
     reader.start()
     with (
         TemporaryDirectory() as scratch,
-        Watchdog(Path(scratch), time.monotonic() + seconds, READING_BYTES),
+        Watchdog(Path(scratch), time.monotonic() + seconds, own_bytes() + READING_BYTES),
     ):
         reader.join()
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from lenet_labs import catalogue, checking, terminal
+from lenet_labs import catalogue, checking, prerequisites, terminal
 from lenet_labs.catalogue import Exercise
 from lenet_labs.grading import feedback, submission
 from lenet_labs.grading.cache import Cache
@@ -66,7 +66,8 @@ class Grader:
     ) -> None:
         """No check goes on past `deadline`, a reading of time.monotonic()."""
         self._scheme = scheme
-        self._cache = Cache(cache, (scheme.seed, sandboxed), Feedback)
+        compiler = prerequisites.COMPILER.name  # another one moves the estimates
+        self._cache = Cache(cache, (scheme.seed, sandboxed, compiler), Feedback)
         self._jobs = jobs
         self._sandboxed = sandboxed
         self._deadline = deadline

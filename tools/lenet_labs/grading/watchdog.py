@@ -65,6 +65,11 @@ def _usage(process: int) -> _Usage:
     return _Usage(state in (b"S", b"Z"), seconds, pages * os.sysconf("SC_PAGE_SIZE"))
 
 
+def own_bytes() -> int:
+    """The memory that this process uses, and so a fork of it from the start."""
+    return _usage(os.getpid()).resident_bytes
+
+
 def _fills_the_disk(folder: Path) -> bool:
     count = size = 0
     for parent, folders, files in os.walk(folder):
