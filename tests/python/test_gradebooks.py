@@ -199,6 +199,12 @@ def test_the_marks_file_forms_groups_and_excuses_lateness(formed):
     }
 
 
+def test_a_partner_who_sent_nothing_does_not_make_a_pair_late(formed):
+    marks = "student,id,group\n,13,g\n,15,g"
+    found = formed(Moodle(CLASS).download(), Moodle(CLASS).rows(), marks)
+    assert {team.name: team.late for team in found if team.late} == {"Zoé A": "1 day 2 hours late"}
+
+
 def test_with_no_roster_a_row_can_add_a_partner(formed):
     download = zipped({f"{name}/conv2d.cu": "" for name in "AB"})
     found = formed(download, marks="student,group\nPartner,1\nA,1\nStray,2")

@@ -5,12 +5,14 @@ import shutil
 
 import pytest
 
+import authors
 from classroom import ADD_CPU, solutions, write_files
-from learning_platforms import Canvas, Member, Moodle, as_csv, rows_of
-from lenet_labs import paths
+from learning_platforms import FRENCH, Canvas, Member, Moodle, as_csv, rows_of
+from lenet_labs import catalogue, paths
 from lenet_labs.grading import questions
 
 BLANK = (paths.ROOT / "handouts" / "REPORT.md").read_text()
+COPIES = ((8, 20), (11, 17), (23, 14))
 SCHEME = ("--lab=matrix", "--track=core", "--points=matrix_add_cpu=6", "--points=Q1.1=4")
 
 
@@ -90,6 +92,65 @@ def test_the_instructors_marks_reach_the_platform(lab, tmp_path, platform):
     question = (course.out / "questions/Q1.1.html").read_text()
     assert "Waiting." in question and "A common error" in question and "<script" not in question
     assert len(list(course.out.glob("students/*"))) == 4  # Zoé's page alone has gone
+
+
+def class_of_thirty():
+    """Four pairs, two namesakes, one late upload, one absence, and three copies."""
+    work = [authors.honest(900 + number) for number in range(25)]
+    for original, copy in COPIES:
+        work[copy] = authors.disguised(work[original], seed=copy)
+    members = []
+    for number, files in enumerate(work):
+        name = "Élève Same" if number in (4, 5) else f"Élève {chr(ord('A') + number)}"
+        report = BLANK.replace(
+            questions.PLACEHOLDER, f"The product does $2n^3$ of them ({name}).", 1
+        )
+        group = f"tp_{number + 1}" if number < 4 else ""
+        members.append(
+            Member(name, 100 + number, files | {"REPORT.md": report}, number == 6, group)
+        )
+    members += [Member(f"Mate {n + 1}", 200 + n, group=f"tp_{n + 1}") for n in range(4)]
+    return [*members, Member("Absent Z", 300)]
+
+
+@pytest.mark.full
+def test_a_class_of_thirty_goes_round_each_platform(sandbox, lab, tmp_path):
+    members = class_of_thirty()
+    options = ["--lab=1", "--lab=2", "--late-penalty=0.1"]
+    options += [
+        f"--points={each.name}={5 * (each in authors.EXERCISES)}" for each in catalogue.exercises()
+    ]
+    points = {each.id: 30 + 1.5 for each in members[:-1]} | {106: 31.5 * 0.9, 107: 16}
+    platforms = (Moodle(members), Moodle(members, groups=True, language=FRENCH), Canvas(members))
+    for platform in platforms:
+        course = Course(lab, tmp_path, platform, [*options, "--speed=0"])
+        marks = course.out / "marks.csv"
+        marks.unlink(missing_ok=True)
+        course.grade()
+        typed = {each.id: {"Q1.1": "1,5"} for each in members[:25]}
+        typed[107] |= {"override": "16", "comment": "As we agreed."}
+        if not getattr(platform, "groups", False):
+            for each in members:
+                typed.setdefault(each.id, {})["group"] = each.group
+        type_into(marks, typed)
+        as_typed = marks.read_bytes()
+        course.grade()
+        scaled = {n: each / 32 * platform.maximum for n, each in points.items()}
+        assert course.marks() == pytest.approx(scaled, abs=0.0051)
+        pages = course.pages()
+        assert pages.keys() >= {each.id for each in members[:25]}
+        assert all(f"of them ({each.name})" in pages[each.id] for each in members[:25])
+
+        written = {path: path.read_bytes() for path in course.out.rglob("*") if path.is_file()}
+        assert "0 new files" in course.grade().stderr
+        assert {path: path.read_bytes() for path in written} == written
+        assert marks.read_bytes() == as_typed and not (course.out / "edited").exists()
+
+        leaders = [(course.out / f"similar/{place}.html").read_text() for place in (1, 2, 3)]
+        named = [set(re.findall(r"Élève (\w)\b|\b(\w), Élève", page)) for page in leaders]
+        assert {frozenset(map("".join, names)) for names in named} == {
+            frozenset(chr(ord("A") + number) for number in pair) for pair in COPIES
+        }
 
 
 def test_a_class_of_free_form_programs_is_offered_a_review(lab, tmp_path):

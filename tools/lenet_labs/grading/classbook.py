@@ -11,8 +11,10 @@ from lenet_labs.grading import pages, questions, spreadsheet
 from lenet_labs.grading.gradebook import Gradebook
 from lenet_labs.grading.output import Output
 from lenet_labs.grading.people import Person
+from lenet_labs.grading.ranking import Ranking
 from lenet_labs.grading.reports import Report
 from lenet_labs.grading.results import Answer, Result, Rules
+from lenet_labs.grading.similarity import Similarity
 from lenet_labs.grading.spreadsheet import Cell
 
 COMMON_CAUSES = 15
@@ -62,6 +64,8 @@ class ClassBook:
         self.causes: Counter[tuple[str, str]] = Counter()  # by exercise and cause
         self.examples: dict[tuple[str, str], str] = {}
         self.answers: dict[str, list[Shown]] = defaultdict(list)  # by question
+        self._similarity = Similarity(rules.scheme.exercises)
+        self._ranking = Ranking(rules.scheme.exercises)
 
     def add(self, result: Result) -> bytes:
         """Returns the student's page, in the form that is sent by itself."""
@@ -83,6 +87,8 @@ class ClassBook:
             student.submission.notes,
         )
         self.rows.append(row)
+        self._similarity.add(student.name, page, student.submission.sources)
+        self._ranking.add(student.name, page, student.marks)
         self.matching += any(m.status not in ("missing", "build-error") for m in student.marks)
         for mark in student.marks:
             self.statuses[mark.exercise.name, mark.status] += 1
@@ -114,6 +120,8 @@ class ClassBook:
             book=self,
             rules=self.rules,
             notices=notices,
+            similar=self._similarity.finish(self.output),
+            ranking=self._ranking.tables(),
             median=statistics.median(row.earned for row in self.rows),
             common_causes=self.causes.most_common(COMMON_CAUSES),
         )

@@ -44,7 +44,7 @@ class Team:
     @property
     def late(self) -> str:
         """Empty, or how late in the platform's words."""
-        said = [person.late for person in self.members if person.late and self.sent]
+        said = [person.late for person in self.members if person.late]
         said += ["late" for label in self.labels if label.late]
         return [*said, "late"][0] if self.typed.get(marks_file.LATE, bool(said)) else ""
 
@@ -126,7 +126,10 @@ def of(students: Sequence[Student], book: Gradebook | None) -> list[Team]:
     if book is None:
         return [Team(_authors(student), [student]) for student in students]
     teams = [*_Enrolment(book).teams(students), *(Team([person]) for person in book.rows)]
-    return _joined(teams, lambda team: team.members)
+    teams = _joined(teams, lambda team: team.members)
+    for person in (person for team in teams if not team.sent for person in team.members):
+        person.late = ""  # Moodle calls them overdue, but a partner may have sent the work in time
+    return teams
 
 
 def _named(row: Typed, by_name: dict[str, list[Team]], by_id: dict[str, list[Team]]) -> Team | None:
