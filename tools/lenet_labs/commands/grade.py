@@ -101,7 +101,9 @@ def print_result(result: Result, rules: Rules) -> None:
     print(terminal.printable(f"{result.earned:>7g} / {rules.total:g}  {result.team.name}{remark}"))
 
 
-def print_summary(args: argparse.Namespace, written: list[str], told: Notices) -> None:
+def print_summary(
+    args: argparse.Namespace, rules: Rules, written: list[str], told: Notices
+) -> None:
     titles = {
         "grades.csv": "Marks",
         "index.html": "The class, with a link to each student",
@@ -111,6 +113,9 @@ def print_summary(args: argparse.Namespace, written: list[str], told: Notices) -
     print()
     for name in ("grades.csv", "index.html", *written):
         print(f"{titles[name]}: {paths.display(args.output / name)}")
+    if asked := len(rules.scheme.questions):
+        counted = f"{len(rules.questions)} of {asked}"
+        print(f"The report's questions count once you mark them. So far, {counted} count.")
     for sentence, names in told.items():
         terminal.note("\n  ".join([f"\n{sentence}:", *map(terminal.printable, names)]))
 
@@ -147,7 +152,7 @@ def grade_class(args: argparse.Namespace, marking: scheme.Scheme) -> None:
     told |= notices.offer_of_review(book, args.submissions, args.output)
     told = {sentence: names for sentence, names in told.items() if names}
     book.finish(told, decimal_comma=args.decimal_comma)
-    print_summary(args, written, told)
+    print_summary(args, rules, written, told)
     if troubles:
         failure = f"the grader failed on {terminal.plural(len(troubles), 'answer')}"
         advice = "so their cells in grades.csv are empty. Run the same command again."
