@@ -76,6 +76,10 @@ class Runs:
         """Whether it ran to its end, and left none of its work out."""
         return not (self.was_stopped or self.checked.cuts)
 
+    @property
+    def _gave_up_after_a_cut(self) -> bool:
+        return bool(self.checked.cuts) and self.checked.status != 0 and not self._errors
+
     def is_worth_estimating(self, has_kernels: bool) -> bool:
         """An estimated run is also the faster one, and so may get further."""
         return not (self.crash or self._hangs) and (has_kernels or not self._is_check_whole)
@@ -107,8 +111,9 @@ class Runs:
             return evidence.ERRORS
         if self._exit_status() != 0:
             return evidence.FAILED
-        has_ended = any(_is_whole(run) for run in self._both[1:]) or self._is_check_whole
-        return evidence.CLEAN if has_ended and not self.was_stopped else evidence.STOPPED
+        has_results = self._is_check_whole or bool(self.estimated and _is_whole(self.estimated))
+        is_checked = not (self.was_stopped or self._gave_up_after_a_cut)
+        return evidence.CLEAN if has_results and is_checked else evidence.STOPPED
 
     def _run_to_show(self) -> Run:
         if not self.estimated or (self._errors and not self.was_stopped and not self.checked.cuts):
@@ -123,7 +128,7 @@ class Runs:
             sentences.append(
                 "Its times are the simulator's, and not a GPU's."
                 if shown is self.checked
-                else "Its times are estimates for the GPU, and are measured for this CPU."
+                else "Its times for the GPU are estimates, and those for the CPU are this computer's."
             )
         if shown.report.get("computed") is False:
             sentences.append(
@@ -147,6 +152,8 @@ class Runs:
             stop = f"The checked run was stopped {why}. The findings are from before that."
         elif not self.checked.report:
             stop = f"The checked run ended with status {self.checked.status}, and left no findings."
+        elif self._gave_up_after_a_cut:
+            stop = "The checked run may have ended early, since a long loop was cut short."
         else:
             return []
         if self.estimated and _has_ended(self.estimated):
