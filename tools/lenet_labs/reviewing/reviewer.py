@@ -28,7 +28,12 @@ from lenet_labs.reviewing.source import Source
 FIRST_SECONDS = 3  # for each run, until every program has had its turn
 MAX_TEACHERS_BYTES = 2 << 30
 
-_REVIEWING_CODE = ("reviewing/*.py", "reviewing/*.cu", "grading/matrices.py", "checking/finding.py")
+_REVIEWING_CODE = (
+    "reviewing/*.py",
+    "reviewing/*.cpp",
+    "grading/matrices.py",
+    "checking/finding.py",
+)
 _SOUND_PROGRAM = """#include <stdio.h>
 __global__ void greet() { printf("hello"); }
 int main() { greet<<<1, 1>>>(); return cudaDeviceSynchronize(); }

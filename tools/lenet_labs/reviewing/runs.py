@@ -128,7 +128,7 @@ class Runs:
             sentences.append(
                 "Its times are the simulator's, and not a GPU's."
                 if shown is self.checked
-                else "Its times for the GPU are estimates, and those for the CPU are this computer's."
+                else "Its GPU times are estimates, and its CPU times are this computer's."
             )
         if shown.report.get("computed") is False:
             sentences.append(

@@ -19,7 +19,7 @@ MODES = ("checked", "estimated")
 GRACE_SECONDS = 1  # to write a report after the time is up
 OUT_OF_TIME = 128 + signal.SIGXCPU
 
-_HARNESS = Path(__file__).with_name("harness.cu")
+_HARNESS = Path(__file__).with_name("harness.cpp")
 
 
 @dataclass(frozen=True)
