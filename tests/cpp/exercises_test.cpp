@@ -70,6 +70,22 @@ TEST_CASE("every rung of the product agrees with the reference") {
         CHECK(errorOf(product, [&](float* out) { launch(M1, M2, out, n, k, p); }) < kTolerance);
 }
 
+// The products above are so small that they all get the small tile.
+TEST_CASE("the fastest product agrees with the reference where it takes the large tile") {
+    Random random(1);
+    const int n = 1290;  // 11 x 11 large tiles, which nearly fill 132 multiprocessors
+    const int k = 12;
+    const int p = GENERATE(1284, 1283);  // rows that float4 can load, and rows that it cannot
+    const Input left(random, n * k);
+    const Input right(random, k * p);
+    std::vector<double> product(static_cast<std::size_t>(n) * p);
+    reference::matrixMult(left.exact.data(), right.exact.data(), product.data(), n, k, p);
+
+    CHECK(errorOf(product, [&](float* out) {
+              launchMatrixMultFast(left.device.data(), right.device.data(), out, n, k, p);
+          }) < kTolerance);
+}
+
 TEST_CASE("both convolutions of lab 2 agree with the reference") {
     Random random(GENERATE(range(0, 20)));
     const int k = random.integer(1, 9);

@@ -6,7 +6,8 @@
 //
 // Half as many threads, with twice the sums each, read shared memory a quarter less. That leaves
 // few warps to fill one another's waits, so each thread must have work of its own to do while it
-// waits. The sizes may be anything.
+// waits. The sizes may be anything. A product with too few tiles to fill the card gets smaller
+// ones.
 //
 // Handout 1, "Multiply with fewer, busier threads". Check with: ./lab check matrix_mult_fast
 #include <cstdint>
@@ -14,33 +15,44 @@
 #include "exercises.hpp"
 
 // SOLUTION BEGIN: copy your kernel from matrix_mult_buffered.cu, and keep each thread busier
-constexpr int TILE = 128;  // a block computes TILE x TILE cells of Mout
-constexpr int DEPTH = 8;   // and goes this far along k in each round
-constexpr int THREAD_ROWS = 16;
-constexpr int THREAD_COLS = 8;
+// A block computes TILE x TILE cells of Mout. TILE is a template parameter, with one of two values.
+constexpr int LARGE_TILE = 128;  // 16 x 8 sums in each thread
+constexpr int SMALL_TILE = 64;   // 8 x 4
+constexpr int DEPTH = 8;         // a block goes this far along k in each round
 
-constexpr int THREADS_DOWN = TILE / THREAD_ROWS;
-constexpr int THREADS_ACROSS = TILE / THREAD_COLS;
+constexpr int THREADS_DOWN = 8;
+constexpr int THREADS_ACROSS = 16;
 constexpr int THREADS = THREADS_DOWN * THREADS_ACROSS;
-constexpr int LOADS = TILE * DEPTH / (4 * THREADS);  // float4s that a thread loads for each tile
 
 // The tile of M1 is transposed, so that a thread's piece of a column lies side by side. With 4
 // floats of padding, the threads that write it use different banks.
+template <int TILE>
 struct alignas(sizeof(float4)) Tiles {
     float m1[DEPTH][TILE + 4];
     float m2[DEPTH][TILE];
 };
 
 // This thread's part of the next tiles, which waits in registers.
+template <int TILE>
 struct Prefetched {
+    static constexpr int LOADS = TILE * DEPTH / (4 * THREADS);
     float4 m1[LOADS];
     float4 m2[LOADS];
 };
 
 // What a thread needs for one step along k: a piece of a column of M1, and of a row of M2.
+template <int TILE>
 struct Factors {
-    float4 m1[THREAD_ROWS / 4];
-    float4 m2[THREAD_COLS / 4];
+    float4 m1[TILE / THREADS_DOWN / 4];
+    float4 m2[TILE / THREADS_ACROSS / 4];
+};
+
+// This thread's cells of Mout.
+template <int TILE>
+struct Sums {
+    static constexpr int ROWS = TILE / THREADS_DOWN;
+    static constexpr int COLS = TILE / THREADS_ACROSS;
+    float cells[ROWS][COLS];
 };
 
 // Four cells of a row, from `col` on. Cells outside a matrix count as zero.
@@ -72,17 +84,18 @@ __device__ void storeFloat4(const float* cells, float* M, int rows, int cols, in
 // Neighbouring threads take neighbouring float4s of a tile. The index counts floats.
 __device__ int indexInTile(int load) { return 4 * (load * THREADS + threadIdx.x); }
 
-template <bool ALIGNED>
-__device__ Prefetched prefetch(const float* M1, const float* M2, int n, int k, int p, int start) {
+template <int TILE, bool ALIGNED>
+__device__ Prefetched<TILE> prefetch(const float* M1, const float* M2, int n, int k, int p,
+                                     int start) {
     const int top = blockIdx.y * TILE;
     const int left = blockIdx.x * TILE;
-    Prefetched next;
-    for (int i = 0; i < LOADS; ++i) {
+    Prefetched<TILE> next;
+    for (int i = 0; i < Prefetched<TILE>::LOADS; ++i) {
         const int row = indexInTile(i) / DEPTH;
         const int col = indexInTile(i) % DEPTH;
         next.m1[i] = loadFloat4<ALIGNED>(M1, n, k, top + row, start + col);
     }
-    for (int i = 0; i < LOADS; ++i) {
+    for (int i = 0; i < Prefetched<TILE>::LOADS; ++i) {
         const int row = indexInTile(i) / TILE;
         const int col = indexInTile(i) % TILE;
         next.m2[i] = loadFloat4<ALIGNED>(M2, k, p, start + row, left + col);
@@ -90,8 +103,9 @@ __device__ Prefetched prefetch(const float* M1, const float* M2, int n, int k, i
     return next;
 }
 
-__device__ void fillTiles(Tiles& tiles, const Prefetched& next) {
-    for (int i = 0; i < LOADS; ++i) {
+template <int TILE>
+__device__ void fillTiles(Tiles<TILE>& tiles, const Prefetched<TILE>& next) {
+    for (int i = 0; i < Prefetched<TILE>::LOADS; ++i) {
         const int row = indexInTile(i) / DEPTH;
         const int col = indexInTile(i) % DEPTH;
         tiles.m1[col][row] = next.m1[i].x;
@@ -99,14 +113,14 @@ __device__ void fillTiles(Tiles& tiles, const Prefetched& next) {
         tiles.m1[col + 2][row] = next.m1[i].z;
         tiles.m1[col + 3][row] = next.m1[i].w;
     }
-    for (int i = 0; i < LOADS; ++i) {
+    for (int i = 0; i < Prefetched<TILE>::LOADS; ++i) {
         const int row = indexInTile(i) / TILE;
         const int col = indexInTile(i) % TILE;
         *reinterpret_cast<float4*>(&tiles.m2[row][col]) = next.m2[i];
     }
 }
 
-// Where this thread's sums[r][c] lies in the block's tile. Its cells come in groups of four, which
+// Where this thread's sum (r, c) lies in the block's tile. Its cells come in groups of four, which
 // are spread out so that neighbouring threads have neighbouring groups: no bank conflicts.
 __device__ int rowInTile(int r) {
     const int group = r / 4 * THREADS_DOWN + threadIdx.x / THREADS_ACROSS;
@@ -118,53 +132,55 @@ __device__ int colInTile(int c) {
     return 4 * group + c % 4;
 }
 
-__device__ Factors readFactors(const Tiles& tiles, int step) {
-    Factors factors;
-    for (int i = 0; i < THREAD_ROWS / 4; ++i)
+template <int TILE>
+__device__ Factors<TILE> readFactors(const Tiles<TILE>& tiles, int step) {
+    Factors<TILE> factors;
+    for (int i = 0; i < Sums<TILE>::ROWS / 4; ++i)
         factors.m1[i] = *reinterpret_cast<const float4*>(&tiles.m1[step][rowInTile(4 * i)]);
-    for (int i = 0; i < THREAD_COLS / 4; ++i)
+    for (int i = 0; i < Sums<TILE>::COLS / 4; ++i)
         factors.m2[i] = *reinterpret_cast<const float4*>(&tiles.m2[step][colInTile(4 * i)]);
     return factors;
 }
 
 // An array stays in registers only if the compiler knows every index, so the loops are unrolled.
-__device__ void addProducts(const Factors& factors, float sums[THREAD_ROWS][THREAD_COLS]) {
+template <int TILE>
+__device__ void addProducts(const Factors<TILE>& factors, Sums<TILE>& sums) {
     const float* m1 = reinterpret_cast<const float*>(factors.m1);
     const float* m2 = reinterpret_cast<const float*>(factors.m2);
 #pragma unroll
-    for (int r = 0; r < THREAD_ROWS; ++r) {
+    for (int r = 0; r < Sums<TILE>::ROWS; ++r) {
 #pragma unroll
-        for (int c = 0; c < THREAD_COLS; ++c) sums[r][c] += m1[r] * m2[c];
+        for (int c = 0; c < Sums<TILE>::COLS; ++c) sums.cells[r][c] += m1[r] * m2[c];
     }
 }
 
-template <bool ALIGNED>
-__device__ void storeSums(const float sums[THREAD_ROWS][THREAD_COLS], float* Mout, int n, int p) {
+template <int TILE, bool ALIGNED>
+__device__ void storeSums(const Sums<TILE>& sums, float* Mout, int n, int p) {
 #pragma unroll
-    for (int r = 0; r < THREAD_ROWS; ++r) {
+    for (int r = 0; r < Sums<TILE>::ROWS; ++r) {
 #pragma unroll
-        for (int c = 0; c < THREAD_COLS; c += 4) {
+        for (int c = 0; c < Sums<TILE>::COLS; c += 4) {
             const int row = blockIdx.y * TILE + rowInTile(r);
             const int col = blockIdx.x * TILE + colInTile(c);
-            storeFloat4<ALIGNED>(&sums[r][c], Mout, n, p, row, col);
+            storeFloat4<ALIGNED>(&sums.cells[r][c], Mout, n, p, row, col);
         }
     }
 }
 
 // __launch_bounds__ keeps the registers few enough for 2 blocks to share a multiprocessor.
-template <bool ALIGNED>
+template <int TILE, bool ALIGNED>
 __global__ void __launch_bounds__(THREADS, 2)
     cudaMatrixMultFast(const float* M1, const float* M2, float* Mout, int n, int k, int p) {
-    __shared__ Tiles tiles[2];  // one is read while the other is filled
-    float sums[THREAD_ROWS][THREAD_COLS] = {};
+    __shared__ Tiles<TILE> tiles[2];  // one is read while the other is filled
+    Sums<TILE> sums = {};
 
     int current = 0;
-    fillTiles(tiles[current], prefetch<ALIGNED>(M1, M2, n, k, p, 0));
+    fillTiles(tiles[current], prefetch<TILE, ALIGNED>(M1, M2, n, k, p, 0));
     __syncthreads();  // the first tiles are whole before anyone reads them
-    Factors factors = readFactors(tiles[current], 0);
+    Factors<TILE> factors = readFactors(tiles[current], 0);
 
     for (int start = 0; start < k; start += DEPTH) {
-        const Prefetched next = prefetch<ALIGNED>(M1, M2, n, k, p, start + DEPTH);
+        const Prefetched<TILE> next = prefetch<TILE, ALIGNED>(M1, M2, n, k, p, start + DEPTH);
 #pragma unroll
         for (int step = 1; step <= DEPTH; ++step) {
             if (step == DEPTH) {  // the next factors are the first of the next tiles
@@ -172,28 +188,56 @@ __global__ void __launch_bounds__(THREADS, 2)
                 fillTiles(tiles[current], next);
                 __syncthreads();  // the new tiles are whole, and nobody still reads the old ones
             }
-            // These 6 reads travel during the 128 multiply-adds, which do not need them.
-            const Factors nextFactors = readFactors(tiles[current], step % DEPTH);
+            // These reads travel during the multiply-adds, which do not need them.
+            const Factors<TILE> nextFactors = readFactors(tiles[current], step % DEPTH);
             addProducts(factors, sums);
             factors = nextFactors;
         }
     }
-    storeSums<ALIGNED>(sums, Mout, n, p);
+    storeSums<TILE, ALIGNED>(sums, Mout, n, p);
 }
 
 // A float4 must start at a multiple of 16 bytes.
 bool rowsAreAligned(const float* M, int cols) {
     return reinterpret_cast<std::uintptr_t>(M) % sizeof(float4) == 0 && cols % 4 == 0;
 }
+
+int divideUp(int count, int size) { return (count + size - 1) / size; }
+
+template <int TILE>
+void launchWithTile(const float* M1, const float* M2, float* Mout, int n, int k, int p) {
+    const dim3 grid(divideUp(p, TILE), divideUp(n, TILE));
+    if (rowsAreAligned(M1, k) && rowsAreAligned(M2, p) && rowsAreAligned(Mout, p)) {
+        cudaMatrixMultFast<TILE, true><<<grid, THREADS>>>(M1, M2, Mout, n, k, p);
+    } else {
+        cudaMatrixMultFast<TILE, false><<<grid, THREADS>>>(M1, M2, Mout, n, k, p);
+    }
+}
+
+// A kernel lasts as long as its busiest multiprocessor works. At n = p = 1000, the busiest of an
+// H100's 132 gets one of the 64 large tiles, or else two of the 256 small ones: half as many cells.
+double cellsOfBusiestMultiprocessor(int tile, int n, int p) {
+    int device = 0;
+    int multiprocessors = 1;
+    cudaGetDevice(&device);
+    cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+    const int tiles = divideUp(n, tile) * divideUp(p, tile);
+    return 1.0 * divideUp(tiles, multiprocessors) * tile * tile;
+}
+
+// A small tile reads more for each multiply-add, so on an H100 a cell takes this many times as
+// long.
+constexpr double SMALL_TILE_COST = 1.17;
 // SOLUTION END
 
 void launchMatrixMultFast(const float* M1, const float* M2, float* Mout, int n, int k, int p) {
     // SOLUTION BEGIN: launch it, with float4 loads only where every row is aligned for them
-    const dim3 grid((p + TILE - 1) / TILE, (n + TILE - 1) / TILE);
-    if (rowsAreAligned(M1, k) && rowsAreAligned(M2, p) && rowsAreAligned(Mout, p)) {
-        cudaMatrixMultFast<true><<<grid, THREADS>>>(M1, M2, Mout, n, k, p);
+    const double withSmall = SMALL_TILE_COST * cellsOfBusiestMultiprocessor(SMALL_TILE, n, p);
+    const double withLarge = cellsOfBusiestMultiprocessor(LARGE_TILE, n, p);
+    if (withSmall < withLarge) {
+        launchWithTile<SMALL_TILE>(M1, M2, Mout, n, k, p);
     } else {
-        cudaMatrixMultFast<false><<<grid, THREADS>>>(M1, M2, Mout, n, k, p);
+        launchWithTile<LARGE_TILE>(M1, M2, Mout, n, k, p);
     }
     // SOLUTION END
 }
