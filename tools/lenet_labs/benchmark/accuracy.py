@@ -6,8 +6,10 @@ from typing import Any
 GOAL = 0.99
 SEEDS = (1, 2, 3, 4, 5)
 
-# Chosen with `train --hold-out 10000`, which never reads the test images.
-SETTINGS = "--model relu --batch 256 --epochs 3 --schedule one-cycle --lr 0.015 --beta2 0.99"
+# Chosen on the images that `train --hold-out 10000` scores, and never on the test images.
+SETTINGS = (
+    "--model relu --batch 256 --epochs 3 --schedule one-cycle --lr 0.015 --beta1 0.8 --beta2 0.9"
+)
 
 
 def summarise(reports: list[dict[str, Any]]) -> dict[str, Any]:
