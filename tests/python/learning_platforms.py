@@ -130,7 +130,7 @@ class Canvas:
         self.attachments = {}  # by their id: the owner's id, and the name
 
     def download(self):
-        entries = {}
+        entries, self.attachments = {}, {}
         for place, each in enumerate(self.members):
             name = re.sub(r"\W", "", (each.group or self._sortable(each)).lower())
             loose = place % 2 and each.files

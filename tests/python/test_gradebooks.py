@@ -59,6 +59,8 @@ def senders(found):
         ("doe_101_5501_2190456_tp.zip", ("doe", "101", 5501, False, "2190456_tp.zip")),
         ("tp_2_101_5501_conv2d.cu", ("tp_2", "101", 5501, False, "conv2d.cu")),
         ("tp_2_LATE_101_5501_1_a.cu", ("tp_2", "101", 5501, True, "1_a.cu")),
+        ("lab_1_2_101_5501_a.cu", ("lab_1_2", "101", 5501, False, "a.cu")),
+        ("doe_5_99_a_100_200_b.cu", ("doe", "5", 99, False, "a_100_200_b.cu")),
         ("anon_a8Xk2_5501_conv2d.cu", ("anon_a8Xk2", "", 5501, False, "conv2d.cu")),
         ("LATE_anon_12345_5501_a.cu", ("anon_12345", "", 5501, True, "a.cu")),
         ("doe_LATE_101_link.html", ("doe", "101", 0, True, "link.html")),
@@ -157,6 +159,52 @@ def test_a_group_named_after_its_member_and_one_that_is_not_in_the_roster(formed
     }
 
 
+def test_a_username_is_no_group(formed):
+    members = [Member("Same C", 1, WORK), Member("Same C", 2, WORK), Member("Other D", 3, WORK)]
+    logins = ["Username", "same.c", "same.c2", "od"]
+    rows = [
+        [*row[:2], login, *row[2:]]
+        for row, login in zip(Moodle(members).rows(), logins, strict=True)
+    ]
+    assert senders(formed(Moodle(members).download(), rows)) == [["1"], ["2"], ["3"]]
+
+
+def test_groups_are_told_apart_and_their_names_are_no_lateness(formed):
+    names = ("Team 1-1", "Team 11", "Tuesday - 2pm", "R&D: l'un_2")
+    moodle = Moodle([Member(f"A {n}", n, WORK, group=g) for n, g in enumerate(names)], groups=True)
+    found = formed(moodle.download(), moodle.rows())
+    assert senders(found) == [["0"], ["1"], ["2"], ["3"]] and not any(each.late for each in found)
+
+
+@pytest.mark.parametrize("heading", ["Group", "A word that we do not know"])
+def test_a_groups_id_never_gives_its_mark_to_a_stranger(formed, heading):
+    headings, *rows = Moodle(CLASS, groups=True).rows()
+    headings[4] = heading
+    download = zipped({"Renamed_13_assignsubmission_file/conv2d.cu": ""})
+    assert [team.name for team in formed(download, [headings, *rows]) if team.sent] == ["Renamed"]
+
+
+def test_the_closest_name_wins(formed):
+    members = [Member("Li Wei", 1), Member("Wei Li", 2), Member("Ed Orr", 3)]
+    download = zipped(
+        {f"{name}/conv2d.cu": "" for name in ("li_wei", "Wei Li", "Ed Orr", "Orr Ed")}
+    )
+    assert senders(formed(download, Moodle(members).rows())) == [[""], ["1"], ["2"], ["3"]]
+
+
+def test_a_blind_download_with_a_worksheet_that_has_names(formed):
+    download = zipped({f"Participant_{n}_assignsubmission_file/conv2d.cu": "" for n in (11, 13)})
+    assert [team.name for team in formed(download, Moodle(CLASS).rows()) if team.sent] == [
+        "Zoé A",
+        "Same C (13)",
+    ]
+
+
+def test_a_dash_is_no_group(formed):
+    found = formed(Moodle(CLASS).download(), marks="student,id,group\n,11,-\n,13,-\n,14,n/a")
+    assert len(found) == 3
+
+
 def test_an_older_moodle_gives_each_member_a_copy(formed):
     names = ("tp 2-Zoé A_11", "tp 2-Mate B_12")
     download = zipped({f"{name}_assignsubmission_file_/conv2d.cu": "" for name in names})
@@ -220,6 +268,7 @@ def test_with_no_roster_a_row_can_add_a_partner(formed):
         ("student,conv2d\nZoé A,-1", "under 0"),
         ("student,conv3d\nZoé A,1", "Did you mean conv2d"),
         ("student,Q1.1\nSame C,1", r"could be Same C \(13\) or Same C \(14\)"),
+        ("student,id,Q1.1\nNew Comer,11,1", "the id 11 is that of Zoé A"),
         ("student,id,Q1.1\nZoé A,13,1", "the id 13 is that of Same C"),
         ("student,group,Q1.1\nZoé A,g,1\nMate B,g,2", "line 3: Q1.1 differs from that on line 2"),
         ('student,comment,Q1.1\nZoé A,"Good\nMate B,,2', 'starts with "'),
@@ -261,8 +310,17 @@ def test_answers_are_found_however_the_report_was_edited():
     edited = edited.replace("test compare them?", "test compare them? Rounding.")
     answered = {name: text for name, text in questions.answers_in(edited).items() if text}
     assert answered == {"Q1.1": "Q1.2 shows why.\n\n# Plot", "Q1.5": "Rounding."}
-    own = "## Q1.1 Mine\nn²\n\nq1.2: 40 times\n**Question 2.1** 4,704"
+    own = "## Q1.1 Complexity\nn²\n\nq1.2: 40 times\n**Question 2.1** 4,704"
     assert questions.answers_in(own) == {"Q1.1": "n²", "Q1.2": "40 times", "Q2.1": "4,704"}
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["{}\n\nQ1.1 Twice.", "{}\n1.1 Twice.", "## Q1.1 Twice.", "- Q1.1\n- Q1.2\n\nQ1.1 Twice."],
+)
+def test_an_answer_in_an_odd_place_is_never_taken_for_none(written):
+    blank = (paths.ROOT / "handouts" / "REPORT.md").read_text()
+    assert questions.answers_in(written.format(blank)).get("Q1.1") in (None, "Twice.")
 
 
 def test_an_edit_to_a_generated_file_is_kept(tmp_path, capsys):

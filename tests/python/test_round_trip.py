@@ -67,7 +67,7 @@ def test_the_instructors_marks_reach_the_platform(lab, tmp_path, platform):
         return {n: round(each / out_of * platform.maximum, 2) for n, each in points.items()}
 
     assert course.marks() == scaled({11: 4.5, 13: 6, 14: 6})
-    assert re.search(r"sent nothing.*\n(  .*\n)*  .*Absent", first.stderr)
+    assert re.search(r"no work here.*\n(  .*\n)*  .*Absent", first.stderr)
 
     typed = {
         11: {"group": "one", "Q1.1": "3,5", "Q1.1 comment": "Why <b>?"},

@@ -52,7 +52,15 @@ def test_each_form_gives_the_same_class(tmp_path, form):
 
 @pytest.mark.parametrize(
     "path",
-    ["conv2d.cu", "TP 2/Conv2D.CU", "a/b/c/conv2d (1).cu", "conv2d-1.cu", "conv2d.cu.txt"],
+    [
+        "conv2d.cu",
+        "TP 2/Conv2D.CU",
+        "a/b/c/conv2d (1).cu",
+        "conv2d-1.cu",
+        "conv2d.cu.txt",
+        "conv2d-1-1.cu",
+        "conv2d-0b9c1d2e-1111-4a2b-8c3d-0123456789ab.cu",
+    ],
 )
 def test_an_exercise_is_found_however_it_is_named(sent, path):
     found = sent({path: "// é\r\n".encode("latin-1")})

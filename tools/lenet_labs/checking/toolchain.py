@@ -81,7 +81,12 @@ def check_exercise(
     timing = exercise.timing if toolchain.estimating and not wishes.choose_a_case else None
     with ThreadPoolExecutor(1) as background:
         # A second core is idle while the answer compiles. A stub will not need this.
-        is_early = timing and source.is_file() and b"LAB_TODO()" not in source.read_bytes()
+        is_early = (
+            timing
+            and toolchain.cores > 1
+            and source.is_file()
+            and b"LAB_TODO()" not in source.read_bytes()
+        )
         early = background.submit(job.compile_for_estimates) if is_early else None
         verdict = job.run(toolchain.sim, SIMULATOR)
         if verdict.status == "pass" and toolchain.cuda:

@@ -83,7 +83,7 @@ def form_teams(
 ) -> tuple[list[Team], Notices]:
     everyone = teams.of(students, listed)
     path = args.marks or args.output / marks_file.NAME
-    if not path.exists():
+    if not args.marks and not path.exists():
         people = (person for team in everyone for person in team.members)
         marks_file.create(path, people, marking, decimal_comma=args.decimal_comma)
         terminal.note(f"Made {paths.display(path)}, for your own marks, groups and comments")

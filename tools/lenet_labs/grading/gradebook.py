@@ -20,6 +20,8 @@ _PARTICIPANT = re.compile(r"[^\d,;\t|]+(\d+)")  # "Participant 12", in the teach
 _MOODLE_COLUMNS = 5  # at the least
 # The part of a status that is a length of time, as in "Submitted for grading - 2 days late".
 _LATENESS = re.compile(r"[^\d]+? - ((?:(?! - )\D)*\b\d{1,3} ?[^\W\d](?:(?! - |\d{4}).)*)(?: - .*)?")
+_STATUS = re.compile(r"(?i)e?sta[tdnv]|état|durum|tila|стат|состоя|стан|状|狀|ステータス|상태")
+_GROUP = re.compile(r"(?i)gr[ou]|ryhm|skupin|csoport|груп|ομάδ|nhóm|小组|群組|グループ|그룹")
 _DATE = re.compile(r"-|.*\d:\d\d.*")  # the comments follow the last column of these
 _ASSIGNMENT = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)")
 _CANVAS_HEADINGS = (
@@ -54,14 +56,21 @@ class Gradebook:
             rows.append(row)
             if (entry := entries.get(person)) and cells[self.mark_column].upper() != EXCUSED:
                 row[self.mark_column] = self.scaled(entry)
-                if entry.comment and self.comment_column and not cells[self.comment_column]:
-                    lines = html.escape(entry.comment).replace("\n", "<br>")
-                    row[self.comment_column] = f"<p>{lines}</p>"
+            if self.comment_column:
+                row[self.comment_column] = _comment(cells[self.comment_column], entry)
         return spreadsheet.as_csv(rows)
 
     def mark_of(self, person: Person) -> float | None:
         """The one that it came with."""
         return spreadsheet.as_number(self.rows[person][self.mark_column])
+
+
+def _comment(old: str, entry: Entry | None) -> str:
+    """Moodle's comments are HTML, which also keeps a spreadsheet from taking one for a formula."""
+    if old:
+        return f"<p>{old}</p>" if spreadsheet.looks_like_a_formula(old) else old
+    lines = html.escape(entry.comment if entry else "").replace("\n", "<br>")
+    return lines and f"<p>{lines}</p>"
 
 
 def _is_canvas(headings: list[str]) -> bool:
@@ -112,14 +121,20 @@ def _moodle(sheet: Sheet) -> Gradebook:
         if not _PARTICIPANT.fullmatch(row.cells[0]):
             raise sheet.error(row, f"{row.cells[0][:40]!r} is not a participant. Delete that row")
     maximum = _maximum_column(sheet)
-    # With blind marking there are no names, and the status comes second.
-    has_names = maximum > 3 and 2 * len({row.cells[1] for row in sheet.rows}) >= len(sheet.rows)
+    # Before the grade come the status, and then perhaps a group and a marker.
+    before = range(maximum - 2, max(maximum - 5, 0), -1)
+    group = next((column for column in before if _GROUP.match(sheet.headings[column])), None)
+    named = (column for column in before if _STATUS.match(sheet.headings[column]))
+    status = next(named, (group or maximum - 1) - 1)
     rows = {}
     for row in sheet.rows:
-        details = row.cells[1 + has_names : maximum - 1]
-        late = next((found[1] for found in map(_LATENESS.fullmatch, details) if found), "")
+        late = _LATENESS.fullmatch(row.cells[status])
+        name, *aliases = *row.cells[1:status], row.cells[0]  # blind marking shows no name
         identifier = re.sub(r"\D", "", row.cells[0])
-        rows[Person(row.cells[int(has_names)], identifier, tuple(details), late)] = row.cells
+        own_group = row.cells[group] if group and group > status else ""
+        rows[Person(name, identifier, tuple(aliases), late[1] if late else "", own_group)] = (
+            row.cells
+        )
     dates = [
         column
         for column in range(maximum, len(sheet.headings))

@@ -1,7 +1,8 @@
 """What Moodle and Canvas put before the name of a student's file, and how they take feedback."""
 
+import itertools
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 MOODLE, CANVAS = "Moodle", "Canvas"
@@ -10,7 +11,6 @@ _MOODLE = re.compile(r"(?P<name>.+?)(_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P
 _LATE = r"(?P<late>(?i:late)_)?"
 _ATTACHMENT = r"(?P<order>[1-9]\d{0,19})_(?P<file>.+)"
 _CANVAS = re.compile(rf"(?P<name>.+?)_{_LATE}(?P<id>\d+)_{_ATTACHMENT}")
-_CANVAS_NUMBERED = re.compile(rf"(?P<name>.+?_\d+)_{_LATE}(?P<id>\d+)_{_ATTACHMENT}")
 _CANVAS_ANONYMOUS = re.compile(rf"{_LATE}(?P<name>anon_[^\W_]+)_{_ATTACHMENT}")
 _CANVAS_TYPED = re.compile(rf"(?P<name>.+?)_{_LATE}(?P<id>\d+)_(?P<file>(link|text)\.html)")
 _GROUP_NUMBER_DIGITS = 2
@@ -39,6 +39,16 @@ def _label(platform: str, found: re.Match[str]) -> Label:
     return Label(platform, parts["name"], parts.get("id", ""), order, late, parts["file"])
 
 
+def _canvas_readings(name: str) -> Iterator[Label]:
+    """From each number of a row of them that could be the id."""
+    stem = ""
+    while found := _CANVAS.fullmatch(name, max(len(stem) - 1, 0)):
+        if stem and found.end("name") != len(stem):
+            return
+        yield _label(CANVAS, found)._replace(name=name[: found.end("name")])
+        stem = name[: found.end("id")]
+
+
 def of(name: str, *, is_file: bool, known_ids: Container[str] = ()) -> Label | None:
     if found := _MOODLE.fullmatch(name):
         return _label(MOODLE, found)
@@ -46,16 +56,11 @@ def of(name: str, *, is_file: bool, known_ids: Container[str] = ()) -> Label | N
         return None
     if found := _CANVAS_ANONYMOUS.fullmatch(name) or _CANVAS_TYPED.fullmatch(name):
         return _label(CANVAS, found)
-    if not (found := _CANVAS.fullmatch(name)):
-        return None
     # tp_2_101_5501_a.cu is from the group tp_2, but doe_101_5501_2_a.cu is doe's file 2_a.cu.
-    other = _CANVAS_NUMBERED.fullmatch(name)
-    if other and other["name"] == f"{found['name']}_{found['id']}":
-        is_known = [reading["id"] in known_ids for reading in (found, other)]
-        is_short = len(found["id"]) <= _GROUP_NUMBER_DIGITS
-        if is_known[1] if is_known[0] != is_known[1] else is_short:
-            found = other
-    return _label(CANVAS, found)
+    readings = list(_canvas_readings(name))
+    likely = (each for each in readings if len(each.id) > _GROUP_NUMBER_DIGITS)
+    known = [each for each in readings if each.id in known_ids]
+    return next(itertools.chain(known if len(known) == 1 else (), likely, readings), None)
 
 
 def moodle_feedback(name: str, identifier: str) -> str:

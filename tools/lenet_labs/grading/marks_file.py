@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from lenet_labs import catalogue, files
+from lenet_labs import catalogue, files, terminal
 from lenet_labs.errors import UserError
 from lenet_labs.grading import questions, spreadsheet
 from lenet_labs.grading.people import Person
@@ -21,6 +21,8 @@ PRIVATE = "note"  # a column that starts with this is for the instructor alone
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "1", "x"), True) | dict.fromkeys(
     ("no", "n", "false", "0"), False
 )
+
+_NO_GROUP = ("", "0", "no", "none", "na", "solo", "alone")
 
 Value = str | float | bool
 
@@ -54,8 +56,12 @@ def _plain(heading: str) -> str:
     return re.sub(r"[\s_]+", " ", heading.casefold()).replace(",", ".")
 
 
+def _items() -> list[str]:
+    return [*(each.name for each in catalogue.exercises()), *questions.of_the_course()]
+
+
 def _columns(sheet: Sheet) -> dict[str, int]:
-    items = [*(each.name for each in catalogue.exercises()), *questions.of_the_course()]
+    items = _items()
     names = [
         STUDENT,
         ID,
@@ -114,6 +120,12 @@ def read(path: Path, scheme: Scheme) -> Sequence[Typed]:
         f'a file of marks, which has a column "{STUDENT}"',
     )
     columns = _columns(sheet)
+    for name in sorted(columns.keys() & set(_items()) - {*scheme.points, *scheme.questions}):
+        column = columns.pop(name)
+        if any(row.cells[column] for row in sheet.rows):
+            terminal.note(
+                f"{path}: {name} is not in the chosen labs and tracks, and does not count"
+            )
     typed = []
     for row in sheet.rows:
         student, identifier, group = (
@@ -124,6 +136,7 @@ def read(path: Path, scheme: Scheme) -> Sequence[Typed]:
             for name, column in columns.items()
             if row.cells[column] and name not in (STUDENT, ID, GROUP)
         }
+        group = "" if re.sub(r"\W", "", group.casefold()) in _NO_GROUP else group
         if values or group:
             typed.append(
                 Typed(path, row.line, student, spreadsheet.as_id(identifier), group, values)

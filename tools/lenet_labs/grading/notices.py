@@ -8,6 +8,7 @@ from lenet_labs.grading.classbook import ClassBook
 from lenet_labs.grading.gradebook import Gradebook
 from lenet_labs.grading.marks_file import Typed
 from lenet_labs.grading.returning import Parcel
+from lenet_labs.grading.submission import AMBIGUOUS
 from lenet_labs.grading.teams import Team
 
 Notices = dict[str, list[str]]  # sentences, each with the names that it is about
@@ -24,7 +25,7 @@ def on_one_side(
     if len(outsiders) == len(sent):
         outside += " (that is everyone: is it another assignment's, or is grading anonymous?)"
     absent = (
-        "In the roster, but sent nothing, so given no mark (a pair needs a group in your marks)"
+        "In the roster, with no work here, so given no mark (a pair needs a group in your marks)"
     )
     return {
         outside: outsiders,
@@ -37,7 +38,11 @@ def on_one_side(
 
 def before_uploading(book: ClassBook, parcel: Parcel) -> Notices:
     waiting = [f"{row.name} ({', '.join(row.waits_for)})" for row in book.rows if row.waits_for]
+    doubts = [
+        row.name for row in book.rows if any(note.startswith(AMBIGUOUS) for note in row.notes)
+    ]
     return {
+        "These have different versions of a file, and their pages say which was taken": doubts,
         "No final mark, and nothing to upload, until these have their marks": waiting,
         "The roster has another mark for these, which an upload will replace": parcel.replaced(),
         "The platform cannot take a page for these, so send it yourself": parcel.unreachable,

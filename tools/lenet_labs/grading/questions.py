@@ -3,6 +3,7 @@
 import difflib
 import functools
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from lenet_labs import files, paths
@@ -16,7 +17,9 @@ _STRESSED = re.compile(
 )
 _PLAIN = re.compile(rf"^[-* ]{{0,4}}{_NAME}", re.MULTILINE | re.IGNORECASE)
 _NEXT_LAB = re.compile(r"^#{1,2} Lab \d.*\s*\Z", re.MULTILINE)
-_TITLE = re.compile(rf"#.*|(\*\*|__).*?\1|[-* ]*{_NAME}[.:) ]*", re.IGNORECASE)
+_MENTION = re.compile(
+    r"(^[-#*_ ]{0,9}|\bQ(?:uestion)? ?)(\d{1,2}\.\d{1,2})\b", re.MULTILINE | re.IGNORECASE
+)
 _REWORDED = 0.7  # the likeness of a question to its wording in an earlier release
 
 
@@ -64,15 +67,17 @@ def _without_question(section: str, question: Question) -> str:
     words = first.split()[: 2 * len(asked)]
     if rest and difflib.SequenceMatcher(None, asked, words).ratio() > _REWORDED:
         return rest
-    title = _TITLE.match(section)
-    return section[title.end() :] if title else section
+    label = rf"[-#*_ ]*{_NAME}[.:) ]*({re.escape(question.title)}\.?)?[*_]*"
+    return re.sub(label, "", section, count=1, flags=re.IGNORECASE)
 
 
 def answers_in(report: str) -> dict[str, str]:
-    """What stands under each question that the report names. It is empty if unanswered."""
-    questions = of_the_course()
-    return {
-        name: _without_question(section, questions[name]).replace(PLACEHOLDER, "").strip()
-        for name, section in _sections(report).items()
-        if name in questions
-    }
+    """What stands under each question. It is empty only where the question is surely unanswered."""
+    questions, answers = of_the_course(), {}
+    mentions = Counter(f"Q{found[2]}" for found in _MENTION.finditer(report))
+    for name, section in _sections(report).items():
+        if name in questions:
+            text = _without_question(section, questions[name]).replace(PLACEHOLDER, "").strip()
+            if text or mentions[name] == 1:
+                answers[name] = text
+    return answers

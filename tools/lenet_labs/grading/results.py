@@ -49,10 +49,13 @@ def _comment(typed: dict[str, Value], item: str) -> str:
 
 def _answers(sent: Submission, typed: dict[str, Value], scheme: Scheme) -> dict[str, Answer]:
     written = questions.answers_in(sent.report.text)
-    may_be_elsewhere = sent.report and (sent.report.attachments or not written)
+    if not sent.report and (sent.report.is_untouched or not sent.has_unread_files):
+        written = dict.fromkeys(scheme.questions, "")
     answers = {}
     for name in scheme.questions:
-        text = written.get(name) or (None if may_be_elsewhere else "")
+        text = written.get(name)
+        if text == "" and sent.report.attachments:
+            text = None
         points = _points(typed, name)
         if points is None and text == "":
             points = 0.0

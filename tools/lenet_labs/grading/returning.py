@@ -15,7 +15,8 @@ GRADEBOOK, FEEDBACK = "gradebook.csv", "feedback.zip"
 
 def _feedback_names(team: Team, book: Gradebook | None) -> list[str]:
     moodle = {each.id: each.name for each in team.labels if each.platform == labels.MOODLE}
-    if book and book.platform == labels.MOODLE and not team.is_moodle_group:
+    is_moodles_group = any(person.group for person in team.members)  # one page then reaches all
+    if book and book.platform == labels.MOODLE and not is_moodles_group:
         moodle = {person.id: person.name for person in team.members if person in book.rows} | moodle
     names = [labels.moodle_feedback(name, number) for number, name in moodle.items() if number]
     for student in team.sent:

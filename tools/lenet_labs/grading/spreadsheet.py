@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from lenet_labs import files
+from lenet_labs import files, terminal
 from lenet_labs.errors import UserError
 
 MAX_BYTES = 50 << 20
@@ -84,6 +84,9 @@ def read(path: Path, are_headings: Callable[[list[str], list[str]], bool], expec
         raise UserError(f"{path}: there is no such file")
     if path.stat().st_size > MAX_BYTES:
         raise UserError(f"{path}: it is larger than {MAX_BYTES >> 20} MB")
+    for other in filter(Path.exists, map(path.with_suffix, (".ods", ".xlsx", ".xls"))):
+        if other.stat().st_mtime > path.stat().st_mtime:
+            terminal.note(f"{other} is newer than {path.name}, but is not read. Save it as CSV")
     text = unicodedata.normalize("NFC", files.read_text(path))
     if "\0" in text:
         raise UserError(f"{path}: it is not a CSV file. In your spreadsheet, save it as CSV")
@@ -134,12 +137,14 @@ def _rectangular(path: Path, headings: list[str], rows: list[Row]) -> Sheet:
     return sheet
 
 
+def looks_like_a_formula(text: str) -> bool:
+    return text.lstrip().startswith(("=", "+", "-", "@")) and text != "-"
+
+
 def _written(cell: Cell, point: str) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else f"{round(cell, 2) + 0.0:.10g}".replace(".", point)
-    # A spreadsheet would run a cell that starts with one of these as a formula.
-    is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) and cell != "-"
-    return f"'{cell}" if is_formula else cell
+    return f"'{cell}" if looks_like_a_formula(cell) else cell
 
 
 def as_csv(rows: Iterable[Sequence[Cell]], *, decimal_comma: bool = False) -> bytes:

@@ -16,10 +16,13 @@ from lenet_labs.grading.walk import Walk
 MAX_TEXT_BYTES = 1 << 20
 MAX_COPIES = 20  # of one file, that are compared
 MAX_NOTES = 50
+AMBIGUOUS = "Ambiguous"
+NO_EXERCISE = "No exercise file was found in this submission."
 
 # conv2d.cu, Conv2D.CU, conv2d-1.cu (sent again), "conv2d (1).cu", "conv2d copy.cu", conv2d.cu.txt
 _FILE_NAME = re.compile(
-    r"(?P<stem>.+?)(-(?P<again>\d{1,3}))?(?P<copy> *\(\d+\)|[ -]+cop(y|ie)( \d+)?)? *"
+    r"(?P<stem>.+?)(-(?P<again>\d{1,3})|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})*"
+    r"(?P<copy> *\(\d+\)|[ -]+cop(y|ie)( \d+)?)? *"
     r"(?P<suffix>\.cu|\.md|\.h|\.hpp|\.cuh)(\.txt)?"
 )
 
@@ -49,6 +52,10 @@ class Submission:
     sources: dict[str, Source] = field(default_factory=dict)  # by exercise
     report: reports.Report = field(default_factory=reports.Report)
     notes: list[str] = field(default_factory=list)  # what the instructor should know
+
+    @property
+    def has_unread_files(self) -> bool:
+        return any(note != NO_EXERCISE and not note.startswith(AMBIGUOUS) for note in self.notes)
 
     def note(self, text: str) -> None:
         if len(self.notes) < MAX_NOTES and text not in self.notes:
@@ -91,7 +98,7 @@ def _choose(candidates: Sequence[Candidate], submission: Submission) -> Source |
     best, text = min(readable, key=lambda pair: _preference(*pair))
     if others := [str(candidate.path) for candidate, other in readable if other != text]:
         submission.note(
-            f"Ambiguous: there are different versions of one file. {best.path} was taken, "
+            f"{AMBIGUOUS}: there are different versions of one file. {best.path} was taken, "
             f"and not {', '.join(others)}."
         )
     return Source(str(best.path), text)
@@ -137,5 +144,5 @@ def collect(uploads: Sequence[Upload], exercises: Sequence[catalogue.Exercise]) 
         walked = [(each.path, each.file) for each in latest_first]
         submission.report = reports.find(walked, submission.note)
     if not submission.sources:
-        submission.note("No exercise file was found in this submission.")
+        submission.note(NO_EXERCISE)
     return submission

@@ -1,15 +1,17 @@
 """Who earns each mark: joins the submissions, the platform's list and the instructor's rows."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from lenet_labs.errors import UserError
-from lenet_labs.grading import labels, marks_file, spreadsheet
+from lenet_labs.grading import enrolment, labels, marks_file, spreadsheet
 from lenet_labs.grading.gradebook import Gradebook
 from lenet_labs.grading.marks_file import Typed, Value
-from lenet_labs.grading.people import Person, spellings
+from lenet_labs.grading.people import Person, could_be, spellings
 from lenet_labs.grading.roster import Student
+from lenet_labs.grading.submission import Upload
+from lenet_labs.grading.tree import Folder
 
 
 @dataclass(eq=False)
@@ -19,7 +21,6 @@ class Team:
     members: list[Person]
     sent: list[Student] = field(default_factory=list)
     rows: list[Typed] = field(default_factory=list)
-    is_moodle_group: bool = False
 
     @property
     def name(self) -> str:
@@ -27,7 +28,15 @@ class Team:
 
     @property
     def as_student(self) -> Student:
-        return Student(self.name, [upload for each in self.sent for upload in each.uploads])
+        """If several sent files, each one's are in a folder of their name."""
+        if len(self.sent) == 1:
+            return Student(self.name, self.sent[0].uploads)
+        uploads = [
+            Upload(Folder(student.name.lstrip("."), [upload.node].copy), upload.order)
+            for student in self.sent
+            for upload in student.uploads
+        ]
+        return Student(self.name, uploads)
 
     @property
     def labels(self) -> list[labels.Label]:
@@ -66,66 +75,13 @@ def _joined(teams: Sequence[Team], ties: Callable[[Team], Iterable[Hashable]]) -
     return [team for team in teams if team not in absorbed]
 
 
-def _authors(student: Student) -> list[Person]:
-    return student.authors or [Person(student.name, student.labels[0].id if student.labels else "")]
-
-
-class _Enrolment:
-    """Finds a submission's authors on the platform's list."""
-
-    def __init__(self, book: Gradebook) -> None:
-        self._platform = book.platform
-        self._by_id = {person.id: person for person in book.rows}
-        self._by_spelling: dict[str, list[Person]] = defaultdict(list)
-        self._by_detail: dict[str, list[Person]] = defaultdict(list)
-        for person in book.rows:
-            logins = (alias.partition("@")[0] for alias in person.aliases)
-            for spelling in set().union(*map(spellings, (person.name, *person.aliases, *logins))):
-                self._by_spelling[spelling].append(person)
-            for detail in set(person.aliases):
-                self._by_detail[_squeezed(detail)].append(person)
-
-    def teams(self, students: Sequence[Student]) -> Iterator[Team]:
-        groups = list(map(self._moodle_group, students))
-        by_id = {} if any(groups) else self._by_id  # a group's id can also be someone's own
-        for student, group in zip(students, groups, strict=True):
-            if group:
-                yield Team(list(group), [student], is_moodle_group=True)
-            elif student.labels and student.labels[0].platform == self._platform:
-                yield Team([by_id.get(each.id, each) for each in _authors(student)], [student])
-            else:
-                yield Team([self._by_name(each) or each for each in _authors(student)], [student])
-
-    def _moodle_group(self, student: Student) -> list[Person]:
-        """Moodle gives a group's name, or before 4.1 each member's name and id after it."""
-        if not student.labels or student.labels[0].platform != labels.MOODLE:
-            return []
-        label = student.labels[0]
-        names = [_squeezed(label.name)]
-        if person := self._by_id.get(label.id):
-            names.append(names[0].removesuffix(_squeezed(person.own_name)))
-        return next(
-            (self._by_detail[name] for name in names if name and name in self._by_detail), []
-        )
-
-    def _by_name(self, author: Person) -> Person | None:
-        for name in (*author.aliases, author.name):
-            found = {each for key in spellings(name) for each in self._by_spelling.get(key, ())}
-            if len(found) == 1:
-                return found.pop()
-        return None
-
-
-def _squeezed(name: str) -> str:
-    """Moodle drops the characters that a file's name cannot have."""
-    return "".join(filter(str.isalnum, name.casefold()))
-
-
 def of(students: Sequence[Student], book: Gradebook | None) -> list[Team]:
     """Whoever is on the platform's list and sent nothing is a team too."""
     if book is None:
-        return [Team(_authors(student), [student]) for student in students]
-    teams = [*_Enrolment(book).teams(students), *(Team([person]) for person in book.rows)]
+        return [Team(list(enrolment.authors(student)), [student]) for student in students]
+    found = zip(enrolment.members(students, book), students, strict=True)
+    teams = [Team(members, [student]) for members, student in found]
+    teams += [Team([person]) for person in book.rows]
     teams = _joined(teams, lambda team: team.members)
     for person in (person for team in teams if not team.sent for person in team.members):
         person.late = ""  # Moodle calls them overdue, but a partner may have sent the work in time
@@ -136,7 +92,11 @@ def _named(row: Typed, by_name: dict[str, list[Team]], by_id: dict[str, list[Tea
     alike = [team for key in spellings(row.student) for team in by_name.get(key, ())]
     named = set(by_name.get(row.student) or alike)
     numbered = set(by_id.get(row.id, ()))
-    if named and numbered and not named & numbered:
+    owners = (person for team in numbered for person in team.members)
+    is_borne_out = (
+        named & numbered if named else any(could_be(row.student, each) for each in owners)
+    )
+    if numbered and not is_borne_out:
         raise UserError(
             f"{row.place}: the name is {row.student}, but the id {row.id} is that of "
             f"{numbered.pop().name}. Correct one of them"
@@ -168,7 +128,7 @@ def with_rows(
     by_name: dict[str, list[Team]] = defaultdict(list)
     by_id: dict[str, list[Team]] = defaultdict(list)
     for team in teams:
-        people = [*team.members, *(each for sent in team.sent for each in _authors(sent))]
+        people = [*team.members, *(each for sent in team.sent for each in enrolment.authors(sent))]
         for person in people:
             names = {person.name, person.own_name}
             for name in names.union(*map(spellings, names)):
