@@ -4,7 +4,11 @@
 namespace lab::lenet::cpu {
 namespace {
 constexpr int kLanes = 4;
+#ifdef __aarch64__
+constexpr int kRegisters = 32;
+#else
 constexpr int kRegisters = 16;
+#endif
 }  // namespace
 }  // namespace lab::lenet::cpu
 
