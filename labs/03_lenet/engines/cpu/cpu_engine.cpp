@@ -17,7 +17,7 @@ public:
           network_(*processor.simd, model, recipe.batch),
           firstMoments_(model.parameterCount()),
           secondMoments_(model.parameterCount()),
-          trainers_(std::min(processor.threads, tasksFor(recipe.batch))),
+          trainers_(std::min(processor.threads, usefulThreads(recipe.batch))),
           classifiers_(processor.threads),
           groups_(processor.threads) {}
 
@@ -65,6 +65,14 @@ private:
     // A task is all the groups that add to one partial sum: just one, unless the batch is large.
     int tasksFor(int batch) const {
         return std::min(network_.groupsIn(batch), cpu::kMostPartialSums);
+    }
+
+    // More would have nothing to do in the sample phase, and too little in the update phase to make
+    // up for the time that it takes to wait for them.
+    int usefulThreads(int batch) const {
+        constexpr int kParametersPerThread = 32'768;
+        const auto parameters = static_cast<int>(network_.model().parameterCount());
+        return std::max(tasksFor(batch), parameters / kParametersPerThread);
     }
 
     // Returns each image's score.
@@ -119,8 +127,7 @@ private:
     const Dataset* training_ = nullptr;
     const Dataset* test_ = nullptr;
 
-    cpu::Team trainers_;  // no more threads than a batch has work for
-    cpu::Team classifiers_;
+    cpu::Team trainers_, classifiers_;
     std::vector<std::unique_ptr<cpu::Group>> groups_;  // for each thread
 };
 

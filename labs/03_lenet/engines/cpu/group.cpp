@@ -118,10 +118,7 @@ void Group::forwardLayer(std::size_t index) {
         case Layer::Activate:
             simd_.activationForward(layer.activation, input, output, layer.inSize());
             break;
-        case Layer::Dropout:
-            if (output != input) std::copy_n(input, layer.inSize() * lanes_, output);
-            dropout(index, output);
-            break;
+        case Layer::Dropout: dropout(index, input, output); break;
         case Layer::Flatten: break;
     }
 }
@@ -138,7 +135,7 @@ void Group::backwardLayer(std::size_t index, bool needsGradInput) {
         case Layer::Activate:
             return simd_.activationBackward(layer.activation, values_[index + 1], gradOutput,
                                             layer.inSize());
-        case Layer::Dropout: return dropout(index, gradOutput);
+        case Layer::Dropout: return dropout(index, gradOutput, gradOutput);
         case Layer::Flatten: return;
 
         case Layer::Pad:
@@ -159,15 +156,13 @@ void Group::backwardLayer(std::size_t index, bool needsGradInput) {
     std::swap(gradient_, nextGradient_);
 }
 
-// The mask numbers the values as the other engines do, sample after sample through the batch.
-void Group::dropout(std::size_t index, float* values) const {
-    if (!dropoutKey_) return;
-    const DropoutMask mask{model_.layers[index].dropoutRate, randomBits(*dropoutKey_, index)};
-    const int count = model_.layers[index].inSize();
-    for (int i = 0; i < count; ++i) {
-        float* vector = values + i * lanes_;
-        for (int lane = 0; lane < size(); ++lane)
-            vector[lane] = mask.apply((first() + lane) * count + i, vector[lane]);
+void Group::dropout(std::size_t index, const float* input, float* output) const {
+    const Layer& layer = model_.layers[index];
+    if (dropoutKey_) {
+        const DropoutMask mask{layer.dropoutRate, randomBits(*dropoutKey_, index)};
+        simd_.dropout(mask, first(), input, output, layer.inSize());
+    } else if (output != input) {
+        std::copy_n(input, layer.inSize() * lanes_, output);
     }
 }
 

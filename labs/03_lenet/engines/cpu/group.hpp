@@ -40,7 +40,7 @@ public:
 private:
     void forwardLayer(std::size_t index);
     void backwardLayer(std::size_t index, bool needsGradInput);
-    void dropout(std::size_t index, float* values) const;
+    void dropout(std::size_t index, const float* input, float* output) const;
 
     SharedNetwork& network_;
     const InstructionSet& simd_;

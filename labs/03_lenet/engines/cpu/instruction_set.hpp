@@ -68,6 +68,8 @@ struct InstructionSet {
     void (*activationForward)(Activation activation, const float* input, float* output, int count);
     void (*activationBackward)(Activation activation, const float* output, float* gradient,
                                int count);
+    // Lane 0 holds sample `first` of the batch.
+    void (*dropout)(DropoutMask mask, int first, const float* input, float* output, int count);
 
     // Parameters have no lanes. These count floats, and need no alignment.
     void (*sgdStep)(float* weights, const float* gradients, float* velocity, int count, float rate,

@@ -1,4 +1,4 @@
-// The activations. std::tanh and std::exp take one float at a time, so we have our own.
+// Activations and dropout. std::tanh and std::exp take one float at a time, so we have our own.
 #pragma once
 
 #include "engines/cpu/vectors/vector.hpp"
@@ -6,7 +6,7 @@
 namespace lab::lenet::cpu {
 namespace {
 
-constexpr float kLargestExponent = 87;  // its exponential still fits in a float
+inline constexpr float kLargestExponent = 87;  // its exponential still fits in a float
 
 // Between -limit and limit. NaN stays NaN.
 inline Vector clamp(Vector x, float limit) {
@@ -82,6 +82,16 @@ inline void activationBackward(Activation activation, const float* output, float
         case Activation::Sigmoid: return apply([=](Vector y) { return y * (one - y); });
         case Activation::Relu:
         case Activation::LeakyRelu: return apply([=](Vector y) { return y > 0 ? one : below; });
+    }
+}
+
+// The mask numbers the values as the other engines do, sample after sample through the batch.
+inline void dropout(DropoutMask mask, int first, const float* input, float* output, int count) {
+    for (int i = 0; i < count; ++i) {
+        Vector draws{};
+        for (int lane = 0; lane < kLanes; ++lane)
+            draws[lane] = randomFraction(mask.key, std::int64_t{first + lane} * count + i);
+        asVectors(output)[i] = draws < mask.rate ? Vector{} : asVectors(input)[i] / (1 - mask.rate);
     }
 }
 

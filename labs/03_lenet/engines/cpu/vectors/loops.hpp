@@ -21,6 +21,7 @@ constexpr InstructionSet loopsNamed(const char* name) {
             .poolBackward = poolBackward,
             .activationForward = activationForward,
             .activationBackward = activationBackward,
+            .dropout = dropout,
             .sgdStep = sgdStep,
             .adamStep = adamStep};
 }
