@@ -6,8 +6,7 @@
 //
 // Half as many threads, with twice the sums each, read shared memory a quarter less. That leaves
 // few warps to fill one another's waits, so each thread must have work of its own to do while it
-// waits. The sizes may be anything. A product with too few tiles to fill the card gets smaller
-// ones.
+// waits. The sizes may be anything.
 //
 // Handout 1, "Multiply with fewer, busier threads". Check with: ./lab check matrix_mult_fast
 #include <cstdint>
@@ -225,8 +224,7 @@ double cellsOfBusiestMultiprocessor(int tile, int n, int p) {
     return 1.0 * divideUp(tiles, multiprocessors) * tile * tile;
 }
 
-// A small tile reads more for each multiply-add, so on an H100 a cell takes this many times as
-// long.
+// A small tile reads more for each multiply-add. On an H100, a cell takes this many times as long.
 constexpr double SMALL_TILE_COST = 1.17;
 // SOLUTION END
 

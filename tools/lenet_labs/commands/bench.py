@@ -116,8 +116,9 @@ class Bench:
     def train_to_goal(self) -> None:
         engine = "fused" if self.backend == "cuda" else "cpu"
         options = flags(engine=engine, data=self.args.data, limit=self.args.limit)
-        train = (self.program("lab03_lenet"), "train", *accuracy.SETTINGS.split(), *options)
-        reports = [run_program(*train, f"--seed={seed}") for seed in accuracy.SEEDS]
+        program = self.program("lab03_lenet")
+        train = ["train", *accuracy.SETTINGS.split(), *options]
+        reports = [run_program(program, *train, f"--seed={seed}") for seed in accuracy.SEEDS]
         self.document["accuracy"] = accuracy.summarise(reports)
 
     def race(self, where: str) -> list[Any]:
