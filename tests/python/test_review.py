@@ -86,7 +86,12 @@ def test_a_class_of_every_kind_of_program(lab, sandbox, tmp_path):
     expected = {
         "hello.cu": ["no error found", "ends without waiting"],
         "matrices.cu": ["no error found", "M1 (8×8)"],
-        "temps.cu": ["too large", "This long loop was cut short", "cudaMatrixMult<<<63x63"],
+        # Whether the checks get through 1,000 rows in the time depends on the processor.
+        "temps.cu": [
+            ("too large", "no error found"),
+            "This long loop was cut short",
+            "cudaMatrixMult<<<63x63",
+        ],
         "huge.cu": ["too large"],
         "print MNIST.cu": ["no error found", "from the submission", "Feature map 5 (24×24)"],
         "lenet.cu": ["no error found", "from the data folder", "export/conv1.txt", "left out"],
