@@ -8,12 +8,18 @@ namespace {
 
 inline constexpr float kLargestExponent = 87;  // its exponential still fits in a float
 
-// Between -limit and limit. NaN stays NaN.
-inline Vector clamp(Vector x, float limit) {
-    const Vector low = broadcast(-limit), high = broadcast(limit);
-    x = low > x ? low : x;
+// NaN stays NaN. Each is one instruction, but g++ sees that only if the limit is not a constant.
+inline Vector atMost(Vector x, float limit) {
+    const Vector high = inRegister(broadcast(limit));
     return high < x ? high : x;
 }
+
+inline Vector atLeast(Vector x, float limit) {
+    const Vector low = inRegister(broadcast(limit));
+    return x < low ? low : x;
+}
+
+inline Vector clamp(Vector x, float limit) { return atMost(atLeast(x, -limit), limit); }
 
 // exp(x) = scale * (1 + excess)
 struct Exponential {
@@ -40,8 +46,7 @@ inline Exponential exponential(Vector x) {
 // x P(x^2) / Q(x^2), which takes half the work of going through exp. The coefficients make the
 // largest relative error up to x = 9.1 as small as can be, and beyond that tanh rounds to 1.
 inline Vector hyperbolicTangent(Vector x) {
-    const Vector largest = broadcast(100);  // past 9.1 squared, and far from overflowing
-    const Vector s = largest < x * x ? largest : x * x;
+    const Vector s = atMost(x * x, 100);  // past 9.1 squared, and far from overflowing
     const Vector p =
         1 + s * (0.133775011F + s * (3.49129201e-3F + s * (2.05341184e-5F + s * 1.32429019e-8F)));
     const Vector q =

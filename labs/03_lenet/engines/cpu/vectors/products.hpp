@@ -90,6 +90,7 @@ void addDotTile(const DotProducts& p, int row, int col) {
         const int offset = p.termOffsets[i];
         LABS_UNROLL
         for (int c = 0; c < kCols; ++c) {
+            // Left to itself, g++ loads this again for each row, and the loads become the limit.
             const Vector factor = inRegister(*asVectors(right[c] + offset));
             LABS_UNROLL
             for (int r = 0; r < kRows; ++r) sums[r][c] += left[r][i] * factor;

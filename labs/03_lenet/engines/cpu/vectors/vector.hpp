@@ -17,8 +17,7 @@ inline const Vector* asVectors(const float* floats) {
 
 inline Vector broadcast(float value) { return value - Vector{}; }
 
-// An x86 multiply-add can read one factor from memory, and g++ likes to load a vector that way
-// again for each use. This empty assembly makes it load the vector once.
+// Empty assembly, after which the compiler knows only that the vector is in a register.
 inline Vector inRegister(Vector vector) {
 #ifdef __x86_64__
     asm("" : "+v"(vector));
