@@ -71,8 +71,8 @@ CLI::App& addRunCommand(CLI::App& app, const std::string& name, const std::strin
     command
         .add_option(
             "--engine", options.engine,
-            "What computes: kernels runs the exercises; cpu and fused are the course's own code")
-        ->check(CLI::IsMember({"auto", "cpu", "kernels", "fused"}))
+            "What computes: kernels runs the exercises; the others are the course's own code")
+        ->check(CLI::IsMember({"auto", "cpu", "kernels", "fused", "fused-tf32"}))
         ->capture_default_str();
     addModelOptions(command, options);
     addChoice(command, "--loss", options.recipe.loss, kLossNames, "How a wrong answer is measured");
@@ -122,7 +122,8 @@ void addBench(CLI::App& app, Options& options) {
     addDataOption(command, options.data);
     command.add_option("--engines", options.engines, "What to time, with commas between")
         ->delimiter(',')
-        ->check(CLI::IsMember({"auto", "cpu", "kernels", "fused-phases", "fused-groups", "fused"}));
+        ->check(CLI::IsMember(
+            {"auto", "cpu", "kernels", "fused-phases", "fused-groups", "fused", "fused-tf32"}));
     command.add_option("--batches", options.batches, "Batch sizes, with commas between")
         ->delimiter(',')
         ->check(CLI::Range(1, 1'000'000).description(""));

@@ -20,6 +20,10 @@ constexpr double kTenStepTolerance = 1e-4;
 // Among thousands of images, rounding tips a few ReLUs and maxima the other way, and later steps
 // make much of that. The reference in float parts from the reference in double in the same way.
 constexpr double kTenLargeReluStepsTolerance = 2e-2;
+// TF32 keeps 10 bits of each factor. That tips many more ReLUs and maxima, each of which changes
+// the gradient of its image.
+constexpr double kTf32Tolerance = 5e-3;
+constexpr double kTf32ReluGradientTolerance = 0.05;
 
 // Noise with a black margin as wide as the label: there is something to learn, and max pooling
 // meets ties as it does on digits.
@@ -44,8 +48,13 @@ DeviceLimits limitsOf(const std::string& gpu) {
     DeviceLimits limits = DeviceLimits::ofThisDevice();
     if (gpu == "T4")
         return {std::min(40, limits.multiprocessors), kLeastSharedBytes, limits.gridBarrier};
+    if (gpu == "RTX 3060") {
+        limits.multiprocessors = std::min(28, limits.multiprocessors);
+        limits.sharedBytes = std::min(kLeastSharedBytesForTf32, limits.sharedBytes);
+    }
     if (gpu == "two blocks") limits.multiprocessors = 2;
     if (gpu == "four blocks") limits.multiprocessors = 4;
+    if (gpu == "twelve blocks") limits.multiprocessors = 12;
     if (gpu == "no grid barrier") limits.gridBarrier = false;
     return limits;
 }
@@ -55,6 +64,7 @@ struct Setting {
     Model model;
     Recipe recipe;
     Dataset data;
+    Precision precision = Precision::Fp32;
 
     Setting(const std::string& name, int batch, int images)
         : model(parseModel(name)), data(randomImages(images)) {
@@ -72,7 +82,7 @@ struct Setting {
     }
 
     std::unique_ptr<Engine> fused(const std::string& gpu = "this one") const {
-        return prepared(makeFusedEngine(model, recipe, limitsOf(gpu)));
+        return prepared(makeFusedEngine(model, recipe, precision, limitsOf(gpu)));
     }
     std::unique_ptr<Engine> reference() const {
         return prepared(makeReferenceEngine(model, recipe));
@@ -149,23 +159,45 @@ void checkTenSteps(const std::string& model, Optimizer optimizer, int batch, con
     }
 }
 
+void checkTf32(const std::string& model, int batch, const Gpus& gpus) {
+    Setting setting(model, batch, batch);
+    setting.recipe.optimizer = Optimizer::Sgd;
+    setting.precision = Precision::Tf32;
+    if (const auto reason = whyNotFused(setting.model, setting.precision)) {
+        WARN("Skipped: " << *reason);
+        return;
+    }
+    const auto reference = setting.reference();
+    const std::vector<float> expected = reference->classify(0, batch);
+    setting.train(*reference);
+    for (const std::string& gpu : gpus) {
+        CAPTURE(model, batch, gpu);
+        const auto fused = setting.fused(gpu);
+        CHECK(relativeError(fused->classify(0, batch), expected) < kTf32Tolerance);
+        setting.train(*fused);
+        checkClose(setting.model, fused->state().firstMoments, reference->state().firstMoments,
+                   model == "relu" ? kTf32ReluGradientTolerance : kTf32Tolerance);
+    }
+}
+
 }  // namespace
 
 TEST_CASE("fused gradients match the reference") {
     const std::string model = GENERATE("tp", "relu");
     checkGradients(model, Loss::CrossEntropy, 1, {"this one"});
-    checkGradients(model, Loss::SquaredError, 2, {"four blocks"});  // two blocks an image
+    checkGradients(model, Loss::SquaredError, 2, {"this one", "T4"});
     checkGradients(model, Loss::CrossEntropy, 7, {"T4", "four blocks", "no grid barrier"});
     checkGradients(model, Loss::SquaredError, 11, {"two blocks"});
 }
 
 TEST_CASE("fused gradients add up over a batch of several chunks") {
-    checkGradients("tp", Loss::CrossEntropy, 280, {"this one"});
+    checkGradients("tp", Loss::CrossEntropy, 300, {"this one"});
 }
 
 TEST_CASE("ten fused steps match the reference") {
     checkTenSteps("tp", Optimizer::Adam, 3, {"two blocks"});
     checkTenSteps("relu", Optimizer::Sgd, 3, {"two blocks"});
+    checkTenSteps("tp", Optimizer::Sgd, 3, {"twelve blocks"});  // four blocks an image
 }
 
 TEST_CASE("fused inference matches the reference") {
@@ -178,13 +210,40 @@ TEST_CASE("fused inference matches the reference") {
 
 TEST_CASE("a fused run repeats bit for bit, also across a checkpoint") {
     const Setting setting("relu", kSimulated ? 5 : 300, kSimulated ? 8 : 3000);
-    const auto whole = setting.fused();
+    const auto whole = setting.fused(kSimulated ? "four blocks" : "this one");
     setting.train(*whole, 0);
-    const auto resumed = setting.fused("no grid barrier");
+    DeviceLimits limits = limitsOf(kSimulated ? "four blocks" : "this one");
+    limits.gridBarrier = false;
+    const auto resumed =
+        setting.prepared(makeFusedEngine(setting.model, setting.recipe, setting.precision, limits));
     resumed->setState(whole->state());
     CHECK(setting.train(*whole, 1).lossSum == setting.train(*resumed, 1).lossSum);
     CHECK(whole->state().parameters == resumed->state().parameters);
     CHECK(whole->state().secondMoments == resumed->state().secondMoments);
+}
+
+TEST_CASE("a fused run with four blocks an image repeats bit for bit, also after going back") {
+    const Setting setting("tp", kSimulated ? 3 : 32, kSimulated ? 3 : 3000);
+    const auto engine = setting.fused(kSimulated ? "twelve blocks" : "this one");
+    const TrainingState start = engine->state();
+    setting.train(*engine, 0);
+    const TrainingState first = engine->state();
+    setting.train(*engine, 1);  // leaves other messages under the same step numbers
+    engine->setState(start);
+    setting.train(*engine, 0);
+    CHECK(engine->state().parameters == first.parameters);
+}
+
+TEST_CASE("the tensor cores match the reference as closely as TF32 allows") {
+    checkTf32("tp", 5, {"two blocks"});
+}
+
+TEST_CASE("the tensor cores match the reference at every batch size", "[.full]") {
+    const std::string model = GENERATE("tp", "relu");
+    checkTf32(model, 3, {"two blocks"});
+    checkTf32(model, 35, {"two blocks"});
+    if (kSimulated) return;  // where each product is hundreds of shuffles
+    for (const int batch : {64, 256, 1000}) checkTf32(model, batch, {"this one", "RTX 3060"});
 }
 
 TEST_CASE("a fused batch may be larger than the data set") {
@@ -199,10 +258,14 @@ TEST_CASE("a fused batch may be larger than the data set") {
 }
 
 TEST_CASE("the fused engine says what it cannot run") {
-    CHECK_FALSE(whyNotFused(parseModel("relu"), {}, {40, kLeastSharedBytes, true}));
-    CHECK(whyNotFused(parseModel("tp"), {}, {20, 49152, true}).value().find("shared memory") !=
-          std::string::npos);
-    CHECK_THROWS_AS(makeFusedEngine(parseModel("dense 10"), {}), UserError);
+    CHECK_FALSE(whyNotFused(parseModel("relu"), Precision::Fp32, {40, kLeastSharedBytes, true}));
+    CHECK(whyNotFused(parseModel("tp"), Precision::Fp32, {20, 49152, true})
+              .value()
+              .find("shared memory") != std::string::npos);
+    CHECK(whyNotFused(parseModel("tp"), Precision::Tf32, {40, kLeastSharedBytes, true})
+              .value()
+              .find("TF32") != std::string::npos);
+    CHECK_THROWS_AS(makeFusedEngine(parseModel("dense 10"), {}, Precision::Fp32), UserError);
 }
 
 TEST_CASE("fused matches the reference at every batch size", "[.full]") {

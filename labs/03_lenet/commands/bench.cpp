@@ -16,6 +16,7 @@ namespace lab::lenet {
 namespace {
 
 constexpr double kTrialTolerance = 0.01;
+constexpr double kTf32TrialTolerance = 0.05;  // as for the peers, which also round to TF32
 constexpr int kInferenceRepeats = 21;
 
 double median(std::vector<double> values) {
@@ -51,9 +52,17 @@ public:
                 [&] { engine->classify(0, testImages_); });
     }
 
+    void skip(const std::string& name, const std::string& reason) {
+        skipped_.push_back({{"contender", name}, {"reason", reason}});
+        if (!options_.json) fmt::print("{:<14}left out: {}\n", name, reason);
+    }
+
     bool passed() const { return passed_; }
     Json report() const {
-        return {{"backend", kBackend}, {"images", images_}, {"results", results_}};
+        return {{"backend", kBackend},
+                {"images", images_},
+                {"results", results_},
+                {"skipped", skipped_}};
     }
 
 private:
@@ -65,7 +74,8 @@ private:
 
     void measure(const std::string& name, const char* work, int batch, double error, int repeats,
                  const std::function<void()>& run) {
-        const bool right = error <= kTrialTolerance;
+        const bool tf32 = name == kTf32Engine;
+        const bool right = error <= (tf32 ? kTf32TrialTolerance : kTrialTolerance);
         passed_ = passed_ && right;
         std::vector<double> samples;
         EngineTime time;
@@ -78,6 +88,7 @@ private:
                             {"processor", name == "cpu" ? "cpu"
                                           : kSimulated  ? "simulator"
                                                         : "gpu"},
+                            {"precision", tf32 ? "tf32" : "fp32"},
                             {"work", work},
                             {"batch", batch},
                             {"error", error},
@@ -95,6 +106,7 @@ private:
     int images_, testImages_;
     Trial trial_;
     Json results_ = Json::array();
+    Json skipped_ = Json::array();
     bool passed_ = true;
 };
 
@@ -118,8 +130,12 @@ int bench(const Options& options) {
 
     Bench timings(options, model, training, test);
     for (const std::string& name : names) {
+        if (const auto reason = name == kTf32Engine ? obstacleToFused(name, model) : std::nullopt) {
+            timings.skip(name, *reason);
+            continue;
+        }
         for (const int batch : options.batches) timings.timeEpoch(name, batch);
-        if (!name.starts_with("fused-")) timings.timeInference(name);
+        if (name == kTf32Engine || !name.starts_with("fused-")) timings.timeInference(name);
     }
     if (options.json) fmt::print("{}", toText(timings.report()));
     return timings.passed() ? 0 : kExitWrongWork;

@@ -19,14 +19,13 @@ namespace lab::lenet {
 namespace {
 
 constexpr double kTolerance = 1e-3;
+constexpr double kTf32Tolerance = 0.05;
 
 struct Row {
     std::string pass;  // "forward", "backward", or "chain"
     std::string name;
     Shape shape;
     double error;
-
-    bool right() const { return error <= kTolerance; }
 };
 
 void addRows(std::vector<Row>& rows, const std::string& pass, const std::vector<Tensor>& obtained,
@@ -48,11 +47,12 @@ Dataset withWrongLabels(Dataset images, int classes) {
 
 // The fused engine shows only its probabilities and, as the velocity after one step of SGD from
 // rest, the gradients of its parameters.
-Trace<float> traceFused(const Options& options, const Weights& weights, const Dataset& images) {
+Trace<float> traceFused(const std::string& name, const Options& options, const Weights& weights,
+                        const Dataset& images) {
     Recipe recipe = options.recipe;
     recipe.batch = options.count;
     recipe.optimizer = Optimizer::Sgd;
-    const auto engine = makeEngine("fused", weights.model, recipe);
+    const auto engine = makeEngine(name, weights.model, recipe);
     engine->setState(TrainingState::startingFrom(weights.parameters));
     engine->setTrainingData(images);
     engine->setTestData(images);
@@ -96,8 +96,8 @@ std::vector<Row> compareLayers(const Options& options, const std::string& engine
                                const Weights& weights, const Dataset& images) {
     ReferenceOperations<double> reference;
     const Trace<double> expected = trace(reference, options, weights, images);
-    const Trace<float> obtained = engine == "fused" ? traceFused(options, weights, images)
-                                                    : traceEngine(engine, options, weights, images);
+    const Trace<float> obtained = isFused(engine) ? traceFused(engine, options, weights, images)
+                                                  : traceEngine(engine, options, weights, images);
     std::vector<Row> rows;
     addRows(rows, "forward", obtained.forward, expected.forward);
     if (engine == "kernels" && weights.model.name() == "tp") {
@@ -132,23 +132,25 @@ int compare(const Options& options) {
         compareLayers(options, engine, weights, withWrongLabels(test, model.classes()));
     showTrace(options, engine, weights, test);
 
+    const double tolerance = engine == kTf32Engine ? kTf32Tolerance : kTolerance;
+    const auto isRight = [&](const Row& row) { return row.error <= tolerance; };
     Json report = describeRun(engine, model);
     fmt::print(options.text(), "{:<10}{:<20}{:>14}{:>10}\n", "pass", "matrix", "shape", "error");
     for (const Row& row : rows) {
         fmt::print(options.text(), "{:<10}{:<20}{:>14}{:>10.1e}{}\n", row.pass, row.name,
-                   toString(row.shape), row.error, row.right() ? "" : "  WRONG");
+                   toString(row.shape), row.error, isRight(row) ? "" : "  WRONG");
         report["layers"].push_back({{"pass", row.pass},
                                     {"name", row.name},
                                     {"shape", row.shape},
                                     {"error", row.error},
-                                    {"right", row.right()}});
+                                    {"right", isRight(row)}});
     }
 
-    const auto first = std::ranges::find_if_not(rows, &Row::right);
+    const auto first = std::ranges::find_if_not(rows, isRight);
     const bool right = first == rows.end();
     report["first_departure"] = right ? Json() : Json(first->name);
     if (right) {
-        fmt::print(options.text(), "All agree with the reference, within {}.\n", kTolerance);
+        fmt::print(options.text(), "All agree with the reference, within {}.\n", tolerance);
     } else {
         const auto exercise = engine == "kernels" ? exerciseFor(*first, model) : std::nullopt;
         fmt::print(options.text(), "The first to depart from the reference is {}.{}\n", first->name,

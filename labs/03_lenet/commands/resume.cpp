@@ -72,7 +72,8 @@ Options resumedOptions(const Options& typed, const Checkpoint& checkpoint) {
         options.limit = std::max(1, numberNote<int>(path, settings, settingKey("limit")));
     }
     options.holdOut = std::max(0, numberNote<int>(path, settings, settingKey("hold-out")));
-    if (!std::set<std::string>{"auto", "cpu", "kernels", "fused"}.contains(options.engine)) {
+    if (!std::set<std::string>{"auto", "cpu", "kernels", "fused", "fused-tf32"}.contains(
+            options.engine)) {
         throw fileError(path, "has an unknown --engine: {}", options.engine);
     }
     if (options.save.empty()) options.save = path;

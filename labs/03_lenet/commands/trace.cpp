@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "engines/cpu/cpu_trace.hpp"
+#include "engines/fused_or_not.hpp"
 #include "engines/kernels/kernel_operations.hpp"
 #include "exercise/table.hpp"
 #include "network/network.hpp"
@@ -65,7 +66,7 @@ void requirePrintable(const Options& options, const Model& model) {
 void showTrace(const Options& options, const std::string& engine, const Weights& weights,
                const Dataset& images) {
     if (!options.wantsTensors()) return;
-    if (engine == "fused")
+    if (isFused(engine))
         fmt::print(stderr,
                    "The fused engine stores no layers, so these are the kernels engine's.\n");
     const Trace<float> values = traceEngine(engine, options, weights, images);

@@ -18,8 +18,8 @@ std::string chooseEngine(const std::string& requested, const Model& model, const
     if (name != "cpu") requireDevice();
 
     std::string remark;
-    if (const auto reason = name == "fused" ? obstacleToFused(model, recipe) : std::nullopt) {
-        if (requested == "fused") throw UserError("the fused engine cannot be used: {}", *reason);
+    if (const auto reason = isFused(name) ? obstacleToFused(name, model) : std::nullopt) {
+        if (requested != "auto") throw UserError("the {} engine cannot be used: {}", name, *reason);
         name = "kernels";
         remark = fmt::format(" (not fused: {})", *reason);
     }
@@ -39,7 +39,7 @@ std::string chooseEngine(const std::string& requested, const Model& model, const
 
 std::unique_ptr<Engine> makeEngine(const std::string& name, const Model& model,
                                    const Recipe& recipe) {
-    if (name.starts_with("fused")) return makeFusedStep(name, model, recipe);
+    if (isFused(name)) return makeFusedStep(name, model, recipe);
     if (name == "cpu") return makeCpuEngine(model, recipe);
     // About a tenth of a second's work, or as little as there can be.
     const int imagesPerReport = kSimulated ? recipe.batch : 4096;

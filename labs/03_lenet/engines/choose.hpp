@@ -8,8 +8,8 @@
 
 namespace lab::lenet {
 
-// Returns "cpu", "kernels" or "fused", and says on standard error which, on what back end, and
-// what in it is not the student's. "auto" is the fastest that fits or, in a workspace, the
+// Returns "cpu", "kernels", "fused" or "fused-tf32", and says on standard error which, on what back
+// end, and what in it is not the student's. "auto" is the fastest that fits or, in a workspace, the
 // student's own kernels. Throws UserError.
 std::string chooseEngine(const std::string& requested, const Model& model, const Recipe& recipe);
 

@@ -5,7 +5,7 @@ namespace lab::lenet {
 
 bool isInWorkspace() { return true; }
 
-std::optional<std::string> obstacleToFused(const Model& /*model*/, const Recipe& /*recipe*/) {
+std::optional<std::string> obstacleToFused(const std::string& /*name*/, const Model& /*model*/) {
     return "it is not part of a student's workspace";
 }
 

@@ -36,7 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--model", help="the model, for weights that do not state theirs")
     parser.add_argument("--mean-bias", action="store_true", help="average a 1012 file's biases")
-    parser.add_argument("--engine", choices=("auto", "cpu", "kernels", "fused"), default="auto")
+    parser.add_argument(
+        "--engine", choices=("auto", "cpu", "kernels", "fused", "fused-tf32"), default="auto"
+    )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     backends.add_argument(parser)
 

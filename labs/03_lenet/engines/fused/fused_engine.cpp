@@ -18,10 +18,16 @@ using namespace fused;
 // A report makes the GPU wait for the host, so there are few; but a GPU that also drives a screen
 // stops a kernel after two seconds, so there are some.
 constexpr int kStepsPerReport = 512;
-constexpr int kMostImagesPerReport = 16384;
+constexpr int kMostImagesPerReport = 65536;
+
+constexpr int kNoStep = -1;  // all ones, so cudaMemset can write it byte by byte
 
 Flavour flavourOf(const Model& model) {
     return model.name() == "tp" ? Flavour::TanhMean : Flavour::ReluMax;
+}
+
+Precision precisionOf(const std::string& engine) {
+    return engine == kTf32Engine ? Precision::Tf32 : Precision::Fp32;
 }
 
 // Allocating costs as much as several steps, so buffers are kept and only ever grow.
@@ -36,24 +42,6 @@ const T* upload(std::span<const T> values, DeviceBuffer<T>& buffer) {
     copyToDevice(roomFor(values.size(), buffer), values.data(), values.size());
     return buffer.data();
 }
-
-// Host memory that the GPU can write by itself, several times faster than a copy into a vector.
-class PinnedBuffer {
-public:
-    PinnedBuffer() = default;
-    explicit PinnedBuffer(std::size_t count) : count_(count) {
-        void* memory = nullptr;
-        checkCuda(cudaMallocHost(&memory, count * sizeof(float)), "allocating pinned memory");
-        memory_.reset(memory);
-    }
-
-    float* data() { return static_cast<float*>(memory_.get()); }
-    std::size_t size() const { return count_; }
-
-private:
-    std::unique_ptr<void, decltype(&cudaFreeHost)> memory_{nullptr, cudaFreeHost};
-    std::size_t count_ = 0;
-};
 
 // The host's flat array of parameters, on the device.
 class ParameterArray {
@@ -76,19 +64,22 @@ private:
     static constexpr std::size_t kLead = (128 - offsetof(Parameters, fc1) % 128) / sizeof(float);
 
     std::size_t count_;
-    DeviceBuffer<float> values_{kLead + sizeof(Parameters) / sizeof(float)};
+    // Zeros at first, since a copy of fc3 in whole float4 also reads the padding after it.
+    DeviceBuffer<float> values_{std::vector<float>(kLead + sizeof(Parameters) / sizeof(float))};
 };
 
 class FusedEngine : public Engine {
 public:
-    FusedEngine(const Model& model, const Recipe& recipe, const DeviceLimits& limits)
+    FusedEngine(const Model& model, const Recipe& recipe, Precision precision,
+                const DeviceLimits& limits)
         : recipe_(recipe),
-          training_(flavourOf(model), recipe.batch, limits),
-          inference_(flavourOf(model), limits),
+          training_(flavourOf(model), precision, recipe.batch, limits),
+          inference_(flavourOf(model), precision, limits),
           parameters_(model),
           firstMoments_(model),
           secondMoments_(model),
-          convGradients_(limits.multiprocessors) {}
+          convGradients_(limits.multiprocessors),
+          mailboxes_(divideUp(limits.multiprocessors, kBlocksPerImage)) {}
 
     void setState(const TrainingState& state) override {
         parameters_.upload(state.parameters);
@@ -115,6 +106,9 @@ public:
         if (order.empty()) return {};
         const TrainingJob job = prepare(order, rates);
         checkCuda(cudaMemset(job.tally, 0, sizeof(Tally)), "clearing the tally");
+        checkCuda(cudaMemset(job.mailboxes, kNoStep, mailboxes_.size() * sizeof(Mailbox)),
+                  "clearing the mailboxes");
+        checkCuda(cudaMemset(job.arrivals, 0, sizeof(unsigned)), "clearing the barrier");
         training_.launch(job);
         finishKernels();
         step_ += job.steps;
@@ -126,12 +120,11 @@ public:
         if (count == 0) return {};
         const std::size_t size = static_cast<std::size_t>(count) * kClasses;
         const std::size_t firstPixel = static_cast<std::size_t>(first) * kImageSide * kImageSide;
-        inference_.launch({testPixels_.data() + firstPixel, count, parameters_.data(),
-                           roomFor(size, probabilities_)});
-        checkCuda(cudaGetLastError(), "launching the inference kernel");
-        float* landed = roomFor(size, landedProbabilities_);
-        copyToHost(landed, probabilities_.data(), size);
-        return {landed, landed + size};
+        float* probabilities = roomFor(size, probabilities_);
+        inference_.launch(
+            {testPixels_.data() + firstPixel, count, parameters_.data(), probabilities});
+        finishKernels();
+        return {probabilities, probabilities + size};
     }
 
     int imagesPerReport() const override {
@@ -160,6 +153,8 @@ private:
                 .secondMoments = secondMoments_.data(),
                 .records = roomFor(batch, records_),
                 .convGradients = convGradients_.data(),
+                .mailboxes = mailboxes_.data(),
+                .arrivals = arrivals_.data(),
                 .tally = tally_.data()};
     }
 
@@ -190,9 +185,10 @@ private:
     DeviceBuffer<StepRate> rates_{kStepsPerReport};
     DeviceBuffer<Record> records_;
     DeviceBuffer<ConvParameters> convGradients_;
+    DeviceBuffer<Mailbox> mailboxes_;
+    DeviceBuffer<unsigned> arrivals_{1};
     DeviceBuffer<Tally> tally_{1};
-    DeviceBuffer<float> probabilities_;
-    PinnedBuffer landedProbabilities_;
+    PinnedBuffer<float> probabilities_{kClasses};
 };
 
 }  // namespace
@@ -202,10 +198,10 @@ DeviceLimits DeviceLimits::ofThisDevice() {
     cudaDeviceProp device{};
     checkCuda(cudaGetDeviceProperties(&device, 0), "reading the GPU's limits");
     return {device.multiProcessorCount, device.sharedMemPerBlockOptin,
-            device.cooperativeLaunch != 0};
+            device.cooperativeLaunch != 0, device.major >= 8};
 }
 
-std::optional<std::string> whyNotFused(const Model& model, const Recipe& /*recipe*/,
+std::optional<std::string> whyNotFused(const Model& model, Precision precision,
                                        const DeviceLimits& limits) {
     if (model.name() != "tp" && model.name() != "relu")
         return "the fused engine runs only the models tp and relu, on 28x28 images";
@@ -213,27 +209,29 @@ std::optional<std::string> whyNotFused(const Model& model, const Recipe& /*recip
         return fmt::format(
             "the fused engine needs {} bytes of shared memory a block, and this GPU has {}",
             kLeastSharedBytes, limits.sharedBytes);
+    if (precision == Precision::Tf32 && !limits.tf32)
+        return "this GPU has no tensor cores for TF32, which came with compute capability 8.0";
     return std::nullopt;
 }
 
 std::unique_ptr<Engine> makeFusedEngine(const Model& model, const Recipe& recipe,
-                                        const DeviceLimits& limits) {
-    if (const auto reason = whyNotFused(model, recipe, limits)) throw UserError("{}", *reason);
-    return std::make_unique<FusedEngine>(model, recipe, limits);
+                                        Precision precision, const DeviceLimits& limits) {
+    if (const auto reason = whyNotFused(model, precision, limits)) throw UserError("{}", *reason);
+    return std::make_unique<FusedEngine>(model, recipe, precision, limits);
 }
 
 bool isInWorkspace() { return false; }
 
-std::optional<std::string> obstacleToFused(const Model& model, const Recipe& recipe) {
-    return whyNotFused(model, recipe);
+std::optional<std::string> obstacleToFused(const std::string& name, const Model& model) {
+    return whyNotFused(model, precisionOf(name));
 }
 
 std::unique_ptr<Engine> makeFusedStep(const std::string& name, const Model& model,
                                       const Recipe& recipe) {
     DeviceLimits limits = DeviceLimits::ofThisDevice();
-    if (name != "fused") limits.gridBarrier = false;
+    if (name == "fused-phases" || name == "fused-groups") limits.gridBarrier = false;
     if (name == "fused-phases") limits.sharedBytes = kLeastSharedBytes;
-    return makeFusedEngine(model, recipe, limits);
+    return makeFusedEngine(model, recipe, precisionOf(name), limits);
 }
 
 }  // namespace lab::lenet

@@ -8,19 +8,22 @@
 
 namespace lab::lenet::fused {
 
-constexpr int kThreads = 256;  // in every block
 constexpr int kImageSide = 28;
-constexpr int kFeatures = 16 * 5 * 5;
+constexpr int kFilterSide = 5;
+constexpr int kTaps = kFilterSide * kFilterSide;
+constexpr int kChannels = 6;  // out of conv1
+constexpr int kMaps = 16;     // out of conv2
+constexpr int kFeatures = kMaps * 5 * 5;
 constexpr int kHidden1 = 120;
 constexpr int kHidden2 = 84;
 constexpr int kClasses = 10;
 constexpr int kPaddedClasses = 12;  // a whole number of float4
 
 struct alignas(16) ConvParameters {
-    float weights1[6][5][5];
-    float bias1[6];
-    float weights2[16][6][5][5];
-    float bias2[16];
+    float weights1[kChannels][kFilterSide][kFilterSide];
+    float bias1[kChannels];
+    float weights2[kMaps][kChannels][kFilterSide][kFilterSide];
+    float bias2[kMaps];
 };
 
 template <int Inputs, int Outputs>
@@ -29,12 +32,16 @@ struct alignas(16) DenseParameters {
     float bias[Outputs];
 };
 
+using Fc1 = DenseParameters<kFeatures, kHidden1>;
+using Fc2 = DenseParameters<kHidden1, kHidden2>;
+using Fc3 = DenseParameters<kHidden2, kClasses>;
+
 // Laid out as the flat array of Model::parameters().
 struct Parameters {
     ConvParameters conv;
-    DenseParameters<kFeatures, kHidden1> fc1;
-    DenseParameters<kHidden1, kHidden2> fc2;
-    DenseParameters<kHidden2, kClasses> fc3;
+    Fc1 fc1;
+    Fc2 fc2;
+    Fc3 fc3;
 };
 
 struct Outcome {
@@ -52,6 +59,18 @@ struct alignas(32) Record {
     float hidden2[kHidden2];
     float gradLogits[kPaddedClasses];
     Outcome outcome;
+};
+
+// When an image is split among blocks, each sends the others its part of fc1's sums.
+constexpr int kBlocksPerImage = 4;
+
+struct alignas(8) Message {
+    float sum;
+    int step;  // tells a new message from an old one
+};
+
+struct Mailbox {
+    Message from[kBlocksPerImage][kHidden1];
 };
 
 struct Tally {
@@ -91,6 +110,8 @@ struct TrainingJob {
 
     Record* records;                // one for each image of a batch
     ConvParameters* convGradients;  // one for each block
+    Mailbox* mailboxes;             // one for each image that can be split, with no step in them
+    unsigned* arrivals;             // at the grid barrier, from zero
     Tally* tally;
 };
 
@@ -98,7 +119,7 @@ struct InferenceJob {
     const std::uint8_t* pixels;
     int images;
     const Parameters* parameters;
-    float* probabilities;  // images x kClasses
+    float* probabilities;  // images x kClasses, in pinned host memory
 };
 
 LABS_HOST_DEVICE constexpr int divideUp(int count, int size) { return (count + size - 1) / size; }

@@ -11,28 +11,35 @@ namespace lab::lenet::fused {
 // Making one loads its kernel and sizes it for the device. launch() returns at once.
 class TrainingKernel {
 public:
-    TrainingKernel(Flavour flavour, int batch, const DeviceLimits& limits);
+    TrainingKernel(Flavour flavour, Precision precision, int batch, const DeviceLimits& limits);
 
     void launch(TrainingJob job) const;
 
 private:
-    template <typename Layers, int Group>
-    void choose(int share);
+    template <typename Layers, typename Tf32Layers>
+    void choose(Precision precision, int batch);
+    template <typename Layers, typename Memory>
+    bool useIfItFits();
 
     DeviceLimits limits_;
+    int threads_ = 0;
     std::size_t sharedBytes_ = 0;
     void (*kernel_)(TrainingJob, int, int) = nullptr;
 };
 
 class InferenceKernel {
 public:
-    InferenceKernel(Flavour flavour, const DeviceLimits& limits);
+    InferenceKernel(Flavour flavour, Precision precision, const DeviceLimits& limits);
 
     void launch(const InferenceJob& job) const;
 
 private:
-    int blocks_;
-    void (*kernel_)(InferenceJob);
+    template <typename Layers, typename Memory>
+    void use(const DeviceLimits& limits);
+
+    int blocks_ = 0;
+    std::size_t sharedBytes_ = 0;
+    void (*kernel_)(InferenceJob) = nullptr;
 };
 
 }  // namespace lab::lenet::fused

@@ -5,11 +5,18 @@
 // Going backward through both layers is then one product, slope x gradient, for either model.
 #pragma once
 
+#include "engines/fused/limits.hpp"
+
 namespace lab::lenet::fused {
 
+template <Precision Kind>
 struct TanhMean {
-    // tanh, to within a few 1e-7, in a third of tanhf's instructions.
-    static __device__ float activate(float sum) { return 1 - __fdividef(2, __expf(2 * sum) + 1); }
+    static __device__ float activate(float sum) {
+        // With --use_fast_math this is one instruction, and about as precise as TF32.
+        if constexpr (Kind == Precision::Tf32) return tanhf(sum);
+        // This is five, and right to within a few 1e-7.
+        return 1 - __fdividef(2, __expf(2 * sum) + 1);
+    }
 
     static __device__ float slope(float output) { return 1 - output * output; }
 

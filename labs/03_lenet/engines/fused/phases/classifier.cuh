@@ -12,25 +12,32 @@ struct alignas(16) Classifier {
     float logits[Group][kClasses];
 };
 
-// Ends with a barrier, so any thread may read the logits.
-template <typename Layers, int Group>
-__device__ __forceinline__ void classifierForward(const Parameters& parameters,
-                                                  const float (&features)[Group][kFeatures],
-                                                  Classifier<Group>& values) {
-    denseForward(parameters.fc1, features, [&](int image, int output, float sum) {
-        values.hidden1[image][output] = Layers::activate(sum);
-    });
-    __syncthreads();  // hidden1 is whole
-    denseForward(parameters.fc2, values.hidden1, [&](int image, int output, float sum) {
+// From hidden1 on. `layers` is the fp32 DenseLayers or the TF32 one. Ends with a barrier, so any
+// thread may read the logits.
+template <typename Layers, typename Dense, int Group>
+__device__ __forceinline__ void hiddenLayersForward(const Dense& layers, const Fc2& fc2,
+                                                    const Fc3& fc3, Classifier<Group>& values) {
+    layers.forward(fc2, values.hidden1, [&](int image, int output, float sum) {
         values.hidden2[image][output] = Layers::activate(sum);
     });
     __syncthreads();  // hidden2 is whole
-    denseForward(parameters.fc3, values.hidden2,
-                 [&](int image, int output, float sum) { values.logits[image][output] = sum; });
+    layers.forward(fc3, values.hidden2,
+                   [&](int image, int output, float sum) { values.logits[image][output] = sum; });
     __syncthreads();  // the logits are whole
 }
 
-// One thread does it all. Returns the likeliest class.
+template <typename Layers, typename Dense, int Group>
+__device__ __forceinline__ void classifierForward(const Dense& layers, const Parameters& parameters,
+                                                  const float (&features)[Group][kFeatures],
+                                                  Classifier<Group>& values) {
+    layers.forward(parameters.fc1, features, [&](int image, int output, float sum) {
+        values.hidden1[image][output] = Layers::activate(sum);
+    });
+    __syncthreads();  // hidden1 is whole
+    hiddenLayersForward<Layers>(layers, parameters.fc2, parameters.fc3, values);
+}
+
+// One thread does it all. The two arrays may be the same. Returns the likeliest class.
 __device__ __forceinline__ int softmax(const float (&logits)[kClasses],
                                        float (&probabilities)[kClasses]) {
     int likeliest = 0;

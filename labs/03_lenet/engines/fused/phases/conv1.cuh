@@ -10,17 +10,19 @@
 
 namespace lab::lenet::fused {
 
-using Pool1 = float[6][14][14];
-using Slopes1 = float[14][14][6][4];  // row, column, channel, corner: in the order of the threads
-using GradPool1 = Pool1[4];           // the gradient of pool1 is the sum of these four
+constexpr int kGradPool1Parts = 4;
+
+using Pool1 = float[kChannels][14][14];
+using Slopes1 = float[14][14][kChannels][4];  // row, column, channel, corner, as the threads go
+using GradPool1 = Pool1[kGradPool1Parts];     // the gradient of pool1 is the sum of these
 
 constexpr int kStripsPerChannel = 3 * 14;
-constexpr int kStrips = 6 * kStripsPerChannel;
+constexpr int kStrips = kChannels * kStripsPerChannel;
 
 struct Strip {
-    int channel = threadIdx.x % 6;
-    int col = threadIdx.x / 6 % 14;
-    int third = threadIdx.x / (6 * 14);
+    int channel = threadInImage() % kChannels;
+    int col = threadInImage() / kChannels % 14;
+    int third = threadInImage() / (kChannels * 14);
     int top = third < 2 ? 5 * third : 9;
 
     // Three strips of five cover 14 rows with one to spare: row 9 belongs to the middle one.
@@ -42,7 +44,7 @@ __device__ __forceinline__ float pixelUnder(const float (&pixels)[14][6], int wi
 template <typename Layers>
 __device__ __forceinline__ void conv1Forward(const ConvParameters& conv, const Image& image,
                                              Pool1& pool1, Slopes1* slopes) {
-    if (threadIdx.x >= kStrips) return;
+    if (threadInImage() >= kStrips) return;
     const Strip strip;
     float pixels[14][6];
     strip.loadPixels(image, pixels);
@@ -51,7 +53,7 @@ __device__ __forceinline__ void conv1Forward(const ConvParameters& conv, const I
 #pragma unroll
     for (int i = 0; i < 20; ++i) sums[i / 4][i % 4] = conv.bias1[strip.channel];
 #pragma unroll
-    for (int tap = 0; tap < 25; ++tap) {
+    for (int tap = 0; tap < kTaps; ++tap) {
         const float weight = conv.weights1[strip.channel][tap / 5][tap % 5];
 #pragma unroll
         for (int window = 0; window < 5; ++window) {
@@ -74,13 +76,13 @@ __device__ __forceinline__ void conv1Forward(const ConvParameters& conv, const I
 
 // One thread's part of its channel's gradient. It stays in registers from image to image.
 struct Conv1Gradient {
-    float weights[25] = {};
+    float weights[kTaps] = {};
     float bias = 0;
 };
 
 __device__ __forceinline__ void conv1Backward(const Image& image, const Slopes1& slopes,
                                               const GradPool1& gradPool1, Conv1Gradient& gradient) {
-    if (threadIdx.x >= kStrips) return;
+    if (threadInImage() >= kStrips) return;
     const Strip strip;
     float pixels[14][6];
     strip.loadPixels(image, pixels);
@@ -100,30 +102,37 @@ __device__ __forceinline__ void conv1Backward(const Image& image, const Slopes1&
             const float grad = gradPooled * windowSlopes[corner];
             gradient.bias += grad;
 #pragma unroll
-            for (int tap = 0; tap < 25; ++tap)
+            for (int tap = 0; tap < kTaps; ++tap)
                 gradient.weights[tap] += grad * pixelUnder(pixels, window, corner, tap);
         }
     }
 }
 
-// 25 weights and the bias. A row of 262 floats starts 6 banks after the one above it.
-using Conv1Parts = float[26][262];
+// Each thread's 25 weights and bias. The padding starts each row 6 banks after the one above it.
+using Conv1Parts = float[kTaps + 1][kThreadsPerImage + kChannels];
 
-// Adds up the parts of each channel's 42 threads, always in the same order.
-__device__ __forceinline__ void storeConv1Gradient(const Conv1Gradient& gradient, Conv1Parts& parts,
-                                                   ConvParameters& total) {
+__device__ __forceinline__ void storeConv1Parts(const Conv1Gradient& gradient, Conv1Parts& parts) {
 #pragma unroll
-    for (int tap = 0; tap < 25; ++tap) parts[tap][threadIdx.x] = gradient.weights[tap];
-    parts[25][threadIdx.x] = gradient.bias;
-    __syncthreads();  // every part is written
+    for (int tap = 0; tap < kTaps; ++tap) parts[tap][threadInImage()] = gradient.weights[tap];
+    parts[kTaps][threadInImage()] = gradient.bias;
+}
 
-    const int channel = threadIdx.x % 6;
-    const int tap = threadIdx.x / 6;
-    if (tap > 25) return;
-    float sum = 0;
+// A thread adds up one parameter over its channel's 42 strips, always in the same order.
+template <int Count>
+__device__ __forceinline__ void sumConv1Parts(const Conv1Parts (&parts)[Count],
+                                              ConvParameters& total) {
+    const int channel = threadInImage() % kChannels;
+    const int tap = threadInImage() / kChannels;
+    if (tap > kTaps) return;
+    float sums[2] = {};  // two chains of additions, which do not wait for each other
 #pragma unroll
-    for (int strip = 0; strip < kStripsPerChannel; ++strip) sum += parts[tap][6 * strip + channel];
-    (tap < 25 ? total.weights1[channel][tap / 5][tap % 5] : total.bias1[channel]) = sum;
+    for (const Conv1Parts& part : parts) {
+#pragma unroll
+        for (int strip = 0; strip < kStripsPerChannel; ++strip)
+            sums[strip % 2] += part[tap][kChannels * strip + channel];
+    }
+    (tap < kTaps ? total.weights1[channel][tap / 5][tap % 5] : total.bias1[channel]) =
+        sums[0] + sums[1];
 }
 
 }  // namespace lab::lenet::fused

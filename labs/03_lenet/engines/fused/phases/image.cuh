@@ -7,33 +7,43 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "engines/fused/job.hpp"
+#include "engines/fused/phases/vectors.cuh"
 
 namespace lab::lenet::fused {
 
-using Image = float[32][32];
+constexpr int kPaddedSide = 32;
+constexpr int kBorder = (kPaddedSide - kImageSide) / 2;
+using Image = float[kPaddedSide][kPaddedSide];
 
+// Four neighbours in a row. The border is two wide, so a pair is either all inside or all outside.
 struct FetchedPixels {
-    unsigned values[4];
+    unsigned pairs[2];
 };
 
 __device__ __forceinline__ FetchedPixels fetchImage(const std::uint8_t* pixels, int index) {
     const std::uint8_t* image = pixels + static_cast<std::size_t>(index) * kImageSide * kImageSide;
-    const int col = static_cast<int>(threadIdx.x % 32) - 2;
-    FetchedPixels fetched;
+    const int first = 4 * threadInImage();
+    const int row = first / kPaddedSide - kBorder;
+    FetchedPixels fetched = {};
 #pragma unroll
-    for (int i = 0; i < 4; ++i) {
-        const int row = static_cast<int>(threadIdx.x / 32) + 8 * i - 2;
-        const bool inside = row >= 0 && row < kImageSide && col >= 0 && col < kImageSide;
-        fetched.values[i] = inside ? image[row * kImageSide + col] : 0;
+    for (int i = 0; i < 2; ++i) {
+        const int col = first % kPaddedSide + 2 * i - kBorder;
+        if (row >= 0 && row < kImageSide && col >= 0 && col < kImageSide)
+            fetched.pairs[i] =
+                *reinterpret_cast<const std::uint16_t*>(&image[row * kImageSide + col]);
     }
     return fetched;
 }
 
 __device__ __forceinline__ void storeImage(const FetchedPixels& fetched, Image& image) {
+    float values[4];
 #pragma unroll
-    for (int i = 0; i < 4; ++i)
-        image[threadIdx.x / 32 + 8 * i][threadIdx.x % 32] = fetched.values[i] * (1.0F / 255);
+    for (int i = 0; i < 2; ++i) {
+        values[2 * i] = fetched.pairs[i] % 256 * (1.0F / 255);
+        values[2 * i + 1] = fetched.pairs[i] / 256 * (1.0F / 255);
+    }
+    const int first = 4 * threadInImage();
+    storeQuad(&image[first / kPaddedSide][first % kPaddedSide], values);
 }
 
 }  // namespace lab::lenet::fused

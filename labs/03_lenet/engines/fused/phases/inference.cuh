@@ -8,16 +8,18 @@
 
 namespace lab::lenet::fused {
 
-constexpr int kInferenceGroup = 8;
-
 struct InferenceMemory {
+    static constexpr int kGroup = 8;
+    static constexpr int kBlocksPerMultiprocessor = 2;
+    using Dense = DenseLayers<kThreadsPerImage>;
+
     ConvParameters conv;
     Image image;
     Pool1 pool1;
-    float features[kInferenceGroup][kFeatures];
+    float features[kGroup][kFeatures];
     union {
-        Conv2Parts conv2Parts;
-        Classifier<kInferenceGroup> values;
+        Conv2Parts<kMaps> conv2Parts;
+        Classifier<kGroup> values;
     };
 };
 
@@ -32,29 +34,37 @@ __device__ __forceinline__ void extractFeatures(const InferenceJob& job, int fir
         conv1Forward<Layers>(memory.conv, memory.image, memory.pool1, nullptr);
         __syncthreads();  // pool1 is whole, and the image and the parts may be overwritten
         storeImage(next, memory.image);
-        conv2Forward(memory.conv, memory.pool1, memory.conv2Parts);
+        conv2Forward(memory.conv, 0, memory.pool1, memory.conv2Parts);
         __syncthreads();  // the parts and the next image are whole
-        conv2Pool<Layers>(memory.conv, memory.conv2Parts, memory.features[i], nullptr);
+        conv2Pool<Layers>(memory.conv, 0, memory.conv2Parts, memory.features[i], nullptr);
     }
-    clearRows(memory.features, count);
-    __syncthreads();  // the features are whole
 }
 
-template <typename Layers>
-__device__ __forceinline__ void classifyShare(const InferenceJob& job, InferenceMemory& memory) {
-    const Deal deal{job.images};
-    copyTogether(memory.conv, job.parameters->conv);
-    for (int first = deal.begin(); first < deal.end(); first += kInferenceGroup) {
-        const int count = min(kInferenceGroup, deal.end() - first);
-        extractFeatures<Layers>(job, first, count, memory);
-        classifierForward<Layers>(*job.parameters, memory.features, memory.values);
-        if (threadIdx.x >= count) continue;
+// The first warp does it all. The probabilities go straight to the host's memory, across the bus,
+// so it matters that neighbouring lanes write neighbouring floats.
+template <int Group>
+__device__ __forceinline__ void writeProbabilities(float (&logits)[Group][kClasses], int count,
+                                                   float* output) {
+    const int lane = threadInImage();
+    if (lane >= kWarpSize) return;
+    if (lane < count) softmax(logits[lane], logits[lane]);
+    __syncwarp();  // the logits have become probabilities
+    for (int i = lane; i < count * kClasses; i += kWarpSize)
+        output[i] = logits[i / kClasses][i % kClasses];
+}
 
-        float probabilities[kClasses];
-        softmax(memory.values.logits[threadIdx.x], probabilities);
-#pragma unroll
-        for (int i = 0; i < kClasses; ++i)
-            job.probabilities[(first + threadIdx.x) * kClasses + i] = probabilities[i];
+template <typename Layers, typename Memory>
+__device__ __forceinline__ void classifyRange(const InferenceJob& job, Memory& memory) {
+    const Partition images{job.images};
+    copyTogether<kThreadsPerImage>(memory.conv, job.parameters->conv);
+    for (int first = images.begin(); first < images.end(); first += Memory::kGroup) {
+        const int count = min(Memory::kGroup, images.end() - first);
+        extractFeatures<Layers>(job, first, count, memory);
+        clearRows<kThreadsPerImage>(memory.features, count);
+        __syncthreads();  // the features are whole
+        classifierForward<Layers>(typename Memory::Dense{}, *job.parameters, memory.features,
+                                  memory.values);
+        writeProbabilities(memory.values.logits, count, job.probabilities + first * kClasses);
     }
 }
 

@@ -22,19 +22,16 @@ public:
         second_ = in(job.secondMoments);
     }
 
-    __device__ bool exists() const { return index_ != kNone; }
-
+    // It works out the step even for kNone. With no branch, those of two cells can overlap.
     __device__ void apply(const TrainingJob& job, float gradient) const {
         const OptimizerSettings& settings = job.optimizer;
-        float first = settings.beta1 * first_ + gradient;
-        float direction = first;
-        if (settings.adam) {
-            first = settings.beta1 * first_ + (1 - settings.beta1) * gradient;
-            const float second =
-                settings.beta2 * second_ + (1 - settings.beta2) * gradient * gradient;
-            direction = first / (sqrtf(second * rate_.secondScale) + settings.epsilon);
-            in(job.secondMoments) = second;
-        }
+        const float share = settings.adam ? 1 - settings.beta1 : 1;
+        const float first = settings.beta1 * first_ + share * gradient;
+        const float second = settings.beta2 * second_ + (1 - settings.beta2) * gradient * gradient;
+        const float direction =
+            settings.adam ? first / (sqrtf(second * rate_.secondScale) + settings.epsilon) : first;
+        if (index_ == kNone) return;
+        if (settings.adam) in(job.secondMoments) = second;
         in(job.firstMoments) = first;
         in(job.parameters) = weight_ - rate_.rate * direction;
     }

@@ -1,5 +1,5 @@
 // Updates one tile of the convolutions' parameters. Its gradient is the sum of those that the
-// blocks left, and the teams of update_dense.cuh each take every seventh block's.
+// blocks left, and the teams of update_dense.cuh take those blocks in turn.
 #pragma once
 
 #include "engines/fused/phases/update_dense.cuh"
@@ -8,19 +8,23 @@ namespace lab::lenet::fused {
 
 constexpr int kConvParameters = sizeof(ConvParameters) / sizeof(float);
 constexpr int kConvTile = 4 * kTeamSize;
+constexpr int kLoadsInFlight = 10;  // for each thread, to overlap their trips to the L2 cache
 
-__device__ __forceinline__ void updateConvTile(const TrainingJob& job, int step, int tile,
-                                               UpdateMemory& memory) {
-    const int index = tile * kConvTile + threadIdx.x;
-    const bool inTile = threadIdx.x < kConvTile && index < kConvParameters;
+template <int Threads>
+__device__ __forceinline__ void updateConvTile(const TrainingJob& job, int step, int blocks,
+                                               int tile, GridBarrier& barrier,
+                                               UpdateMemory<Threads>& memory) {
+    constexpr int kTeams = UpdateMemory<Threads>::kTeams;
+    const int index = tile * kConvTile + threadInBlock();
+    const bool inTile = threadInBlock() < kConvTile && index < kConvParameters;
     const PendingUpdate update(job, step, inTile ? index : PendingUpdate::kNone);
 
-    const int team = threadIdx.x / kTeamSize;
-    const int cell = threadIdx.x % kTeamSize * 4;
+    const int team = threadInBlock() / kTeamSize;
+    const int cell = threadInBlock() % kTeamSize * 4;
+    barrier.wait();  // the blocks' gradients are written
     if (team < kTeams && tile * kConvTile + cell < kConvParameters) {
         const float* gradients =
             reinterpret_cast<float*>(job.convGradients) + tile * kConvTile + cell;
-        const int blocks = dealBatch(job, step).busyBlocks();
         float sums[4] = {};
         for (int first = team; first < blocks; first += kTeams * kLoadsInFlight) {
             float quads[kLoadsInFlight][4] = {};
@@ -36,7 +40,7 @@ __device__ __forceinline__ void updateConvTile(const TrainingJob& job, int step,
     }
     __syncthreads();  // every team's part is written
 
-    if (update.exists()) update.apply(job, memory.total(threadIdx.x));
+    if (inTile) update.apply(job, memory.total(threadInBlock()));
 }
 
 }  // namespace lab::lenet::fused

@@ -10,21 +10,26 @@
 
 namespace lab::lenet::fused {
 
-// One warp adds the batch's losses and right answers to the tally.
-__device__ __forceinline__ void updateTally(const TrainingJob& job, int step) {
-    if (threadIdx.x >= 32) return;
-    const Tally before = threadIdx.x == 0 ? *job.tally : Tally{};
-    float loss = 0;
-    int correct = 0;
-    const int batch = dealBatch(job, step).images;
-#pragma unroll 4
-    for (int image = threadIdx.x; image < batch; image += 32) {
-        loss += job.records[image].outcome.loss;
-        correct += job.records[image].outcome.correct;
+// The block adds the batch's losses and right answers to the tally.
+template <int Threads>
+__device__ __forceinline__ void updateTally(const TrainingJob& job, int step,
+                                            UpdateMemory<Threads>& memory) {
+    const Tally before = threadInBlock() == 0 ? *job.tally : Tally{};
+    Outcome sum = {};
+    const int batch = batchAt(job, step);
+    for (int image = threadInBlock(); image < batch; image += Threads) {
+        sum.loss += job.records[image].outcome.loss;
+        sum.correct += job.records[image].outcome.correct;
     }
-    loss = sumOverLanes<32>(loss);
-    correct = sumOverLanes<32>(correct);
-    if (threadIdx.x == 0) *job.tally = {before.lossSum + loss, before.correct + correct};
+    sum = {sumOverLanes<kWarpSize>(sum.loss), sumOverLanes<kWarpSize>(sum.correct)};
+    if (laneInWarp() == 0) memory.outcomes[warpInBlock()] = sum;
+    __syncthreads();  // every warp's sum is written
+
+    if (threadInBlock() != 0) return;
+    sum = {};
+    for (const Outcome& warp : memory.outcomes)
+        sum = {sum.loss + warp.loss, sum.correct + warp.correct};
+    *job.tally = {before.lossSum + sum.loss, before.correct + sum.correct};
 }
 
 // Where each layer's tasks end. There are 132 in all: one each for the multiprocessors of an H100.
@@ -34,8 +39,10 @@ constexpr int kFc3End = kFc2End + tileCount(kHidden2, kClasses);
 constexpr int kConvEnd = kFc3End + divideUp(kConvParameters, kConvTile);
 constexpr int kUpdateTasks = kConvEnd + 1;
 
-__device__ __forceinline__ void updatePhase(const TrainingJob& job, int step,
-                                            UpdateMemory& memory) {
+// The first `busyBlocks` blocks have left a gradient of the convolutions.
+template <int Threads>
+__device__ __forceinline__ void updatePhase(const TrainingJob& job, int step, int busyBlocks,
+                                            GridBarrier& barrier, UpdateMemory<Threads>& memory) {
     const Record& record = job.records[0];
     const DenseMatrix fc1{kFeatures, kHidden1, offsetof(Parameters, fc1) / sizeof(float),
                           record.features, record.gradHidden1};
@@ -48,11 +55,12 @@ __device__ __forceinline__ void updatePhase(const TrainingJob& job, int step,
         if (task < kFc3End) {
             const DenseMatrix matrix = task < kFc1End ? fc1 : task < kFc2End ? fc2 : fc3;
             const int tile = task - (task < kFc1End ? 0 : task < kFc2End ? kFc1End : kFc2End);
-            updateDenseTile(job, step, matrix, tile, memory);
+            updateDenseTile(job, step, matrix, tile, barrier, memory);
         } else if (task < kConvEnd) {
-            updateConvTile(job, step, task - kFc3End, memory);
+            updateConvTile(job, step, busyBlocks, task - kFc3End, barrier, memory);
         } else {
-            updateTally(job, step);
+            barrier.wait();  // the records are written
+            updateTally(job, step, memory);
         }
         __syncthreads();  // the parts may be overwritten
     }

@@ -2,11 +2,9 @@
 // saved is room for one more multiply-add. The memory must be aligned to 8 or 16 bytes.
 #pragma once
 
-#include "engines/fused/job.hpp"
+#include "engines/fused/phases/threads.cuh"
 
 namespace lab::lenet::fused {
-
-constexpr unsigned kWholeWarp = 0xffffffffU;
 
 template <int N>
 __device__ __forceinline__ void loadPairs(float (&to)[N], const float* from) {
@@ -49,16 +47,30 @@ __device__ __forceinline__ void addQuad(float (&sums)[4], const float* from) {
     addScaled(sums, quad, 1);
 }
 
-// The whole block copies one object.
-template <typename T>
+// `Threads` neighbouring threads, a warp or more, copy one object. All the loads come before the
+// first store, so that they travel together.
+template <int Threads, typename T>
 __device__ __forceinline__ void copyTogether(T& to, const T& from) {
     constexpr int kQuads = sizeof(T) / sizeof(float4);
+    constexpr int kPerThread = divideUp(kQuads, Threads);
+    const int first = threadInBlock() % Threads;
+    float4 quads[kPerThread] = {};
 #pragma unroll
-    for (int first = 0; first < kQuads; first += kThreads) {
-        const int quad = first + threadIdx.x;
-        if (quad < kQuads)
-            reinterpret_cast<float4*>(&to)[quad] = reinterpret_cast<const float4*>(&from)[quad];
+    for (int i = 0; i < kPerThread; ++i) {
+        const int quad = first + i * Threads;
+        if (quad < kQuads) quads[i] = reinterpret_cast<const float4*>(&from)[quad];
     }
+#pragma unroll
+    for (int i = 0; i < kPerThread; ++i) {
+        const int quad = first + i * Threads;
+        if (quad < kQuads) reinterpret_cast<float4*>(&to)[quad] = quads[i];
+    }
+}
+
+template <int Threads, typename T>
+__device__ __forceinline__ void clearTogether(T& object) {
+    for (int quad = threadInBlock() % Threads; quad < sizeof(T) / sizeof(float4); quad += Threads)
+        reinterpret_cast<float4*>(&object)[quad] = make_float4(0, 0, 0, 0);
 }
 
 // Each of `Lanes` neighbouring threads gets the sum of their values.
