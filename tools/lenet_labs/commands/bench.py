@@ -23,7 +23,10 @@ from lenet_labs.errors import SUCCESS, WORK_IS_WRONG, UserError
 
 SUITES = ("gpu", "cpu", "accuracy", "matrix")
 BATCHES = {"gpu": [32, 256, 1024], "cpu": [32, 256]}
-ENGINES = {"gpu": ["kernels", "fused-phases", "fused-groups", "fused"], "cpu": ["cpu"]}
+ENGINES = {
+    "gpu": ["kernels", "fused-phases", "fused-groups", "fused", "fused-tf32"],
+    "cpu": ["cpu"],
+}
 FASTEST = {"gpu": "fused", "cpu": "cpu"}
 LADDER_SIZE = 4096
 OTHER_SIZES = (1000, 2048, 4095)  # few tiles, a middling number, and rows that float4 cannot load
