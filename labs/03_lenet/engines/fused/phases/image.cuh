@@ -39,8 +39,10 @@ __device__ __forceinline__ void storeImage(const FetchedPixels& fetched, Image& 
     float values[4];
 #pragma unroll
     for (int i = 0; i < 2; ++i) {
-        values[2 * i] = fetched.pairs[i] % 256 * (1.0F / 255);
-        values[2 * i + 1] = fetched.pairs[i] / 256 * (1.0F / 255);
+        const unsigned lowByte = fetched.pairs[i] % 256;
+        const unsigned highByte = fetched.pairs[i] / 256;
+        values[2 * i] = lowByte * (1.0F / 255);
+        values[2 * i + 1] = highByte * (1.0F / 255);
     }
     const int first = 4 * threadInImage();
     storeQuad(&image[first / kPaddedSide][first % kPaddedSide], values);

@@ -45,15 +45,16 @@ struct DenseMatrix {
     const float* recordedInputs;
     const float* recordedGrads;
 
+    __device__ int tilesAcross() const { return divideUp(inputs + 1, kTile); }
+
     __device__ int parameterAt(int row, int col) const {
         if (row >= outputs || col > inputs) return PendingUpdate::kNone;
         return offset + (col < inputs ? row * inputs + col : outputs * inputs + row);
     }
 };
 
-__host__ __device__ constexpr int tilesAcross(int inputs) { return divideUp(inputs + 1, kTile); }
-__host__ __device__ constexpr int tileCount(int inputs, int outputs) {
-    return tilesAcross(inputs) * divideUp(outputs, kTile);
+constexpr int tileCount(int inputs, int outputs) {
+    return divideUp(inputs + 1, kTile) * divideUp(outputs, kTile);
 }
 
 // One thread's part of a chunk. Twelve threads load an image's row.
@@ -141,8 +142,8 @@ __device__ __forceinline__ void updateDenseTile(const TrainingJob& job, int step
                                                 const DenseMatrix& matrix, int tile,
                                                 GridBarrier& barrier,
                                                 UpdateMemory<Threads>& memory) {
-    const int top = tile / tilesAcross(matrix.inputs) * kTile;
-    const int left = tile % tilesAcross(matrix.inputs) * kTile;
+    const int top = tile / matrix.tilesAcross() * kTile;
+    const int left = tile % matrix.tilesAcross() * kTile;
 
     constexpr int kCellsPerThread = divideUp(kTile * kTile, Threads);
     constexpr int kBusyThreads = kTile * kTile / kCellsPerThread;

@@ -39,8 +39,8 @@ __device__ __forceinline__ void mma(float (&sums)[4], const float (&a)[4], const
 
 // What the instruction does, spelled out with shuffles. The simulator runs this, and so does a
 // build for GPUs before compute capability 8.0.
-__device__ __noinline__ inline void mma(float (&sums)[4], const float (&a)[4],
-                                        const float (&b)[2]) {
+__device__ __attribute__((noinline)) inline void mma(float (&sums)[4], const float (&a)[4],
+                                                     const float (&b)[2]) {
     const auto tf32From = [](int group, int member, float value) {
         constexpr unsigned kLast13Bits = 0x1fffU;
         const unsigned bits = __shfl_sync(kWholeWarp, __float_as_uint(value), 4 * group + member);
