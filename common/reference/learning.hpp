@@ -24,18 +24,19 @@ void softmax(const T* logits, T* probabilities, int batch, int classes) {
     }
 }
 
-// One sample's loss: -log p[label], or half the squared distance from the target, which is 1 for
-// the label and 0 for every other class.
+// One sample's loss. Cross-entropy is the sum of -target * log p, which without smoothing is
+// -log p[label]. Squared error is half the squared distance from the targets.
 template <typename T>
 T sampleLoss(Loss loss, const T* probabilities, int label, int classes) {
-    if (loss == Loss::CrossEntropy) {
-        const T smallest = std::numeric_limits<T>::min();  // FLT_MIN, since 0 has no logarithm
-        return -std::log(probabilities[label] < smallest ? smallest : probabilities[label]);
-    }
+    const T smallest = std::numeric_limits<T>::min();  // FLT_MIN, since 0 has no logarithm
     T sum = 0;
     for (int i = 0; i < classes; ++i) {
-        const T error = probabilities[i] - (i == label ? 1 : 0);
-        sum += error * error / 2;
+        const T p = probabilities[i];
+        const T target = targetOf<T>(loss, i == label, classes);
+        if (loss == Loss::SquaredError)
+            sum += (p - target) * (p - target) / 2;
+        else if (target > 0)
+            sum -= target * std::log(p < smallest ? smallest : p);
     }
     return sum;
 }
@@ -52,8 +53,8 @@ void lossBackward(Loss loss, const T* probabilities, const int* labels, T* gradL
         T weightedError = 0;
         for (int j = 0; j < classes; ++j) weightedError += p[j] * (p[j] - (j == label ? 1 : 0));
         for (int i = 0; i < classes; ++i) {
-            const T error = p[i] - (i == label ? 1 : 0);
-            const T slope = loss == Loss::CrossEntropy ? error : p[i] * (error - weightedError);
+            const T error = p[i] - targetOf<T>(loss, i == label, classes);
+            const T slope = loss == Loss::SquaredError ? p[i] * (error - weightedError) : error;
             gradLogits[sample * classes + i] = slope / batch;
         }
     }

@@ -106,7 +106,15 @@ struct DropoutMask {
     }
 };
 
-enum class Loss { CrossEntropy, SquaredError };
+enum class Loss { CrossEntropy, SquaredError, SmoothedCrossEntropy };
+
+// The probability that a loss wants for one class: 1 for the label, and 0 for the others. Label
+// smoothing spreads a tenth of that over all classes, so a network gains nothing by being too sure.
+template <typename T>
+LABS_HOST_DEVICE T targetOf(Loss loss, bool isLabel, int classes) {
+    const T spread = loss == Loss::SmoothedCrossEntropy ? T(0.1) : 0;
+    return (isLabel ? 1 - spread : 0) + spread / classes;
+}
 
 struct AdamStep {
     float rate, beta1, beta2, epsilon;

@@ -186,6 +186,7 @@ TEST_CASE("fused gradients match the reference") {
     const std::string model = GENERATE("tp", "relu");
     checkGradients(model, Loss::CrossEntropy, 1, {"this one"});
     checkGradients(model, Loss::SquaredError, 2, {"this one", "T4"});
+    checkGradients(model, Loss::SmoothedCrossEntropy, 3, {"this one"});
     checkGradients(model, Loss::CrossEntropy, 7, {"T4", "four blocks", "no grid barrier"});
     checkGradients(model, Loss::SquaredError, 11, {"two blocks"});
 }

@@ -33,7 +33,7 @@ TEST_CASE("every gradient agrees with finite differences") {
         "input 9x8, pad 1, conv 2@3, tanh, meanpool 2, conv 3@2, tanh, dense 5, tanh, dense 4",
         "input 11x10, conv 3@2 position-bias, relu, maxpool 3, pad 2, conv 2@4, sigmoid, dense 3",
         "input 7x9, conv 2@1, leakyrelu 0.1, meanpool 3, dropout 0.3, dense 6, identity, dense 3");
-    const Loss kind = GENERATE(Loss::CrossEntropy, Loss::SquaredError);
+    const Loss kind = GENERATE(Loss::CrossEntropy, Loss::SquaredError, Loss::SmoothedCrossEntropy);
     CAPTURE(layers, kind);
 
     const Model model = parseModel(layers);

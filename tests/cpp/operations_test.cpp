@@ -154,7 +154,7 @@ TEST_CASE("softmax and both losses agree with the reference") {
         const int* labels = b.labels(batch, classes);
         auto* probabilities = b.out(batch * classes);
         b.ops.softmax(logits, probabilities, batch, classes);
-        for (const Loss loss : {Loss::CrossEntropy, Loss::SquaredError})
+        for (const Loss loss : {Loss::CrossEntropy, Loss::SquaredError, Loss::SmoothedCrossEntropy})
             b.ops.lossBackward(loss, probabilities, labels, b.out(batch * classes), batch, classes);
     });
 }

@@ -14,6 +14,7 @@ template <typename Choice>
 using Names = std::map<std::string, Choice>;
 
 inline const Names<Loss> kLossNames = {{"cross-entropy", Loss::CrossEntropy},
+                                       {"smoothed", Loss::SmoothedCrossEntropy},
                                        {"squared-error", Loss::SquaredError}};
 inline const Names<Optimizer> kOptimizerNames = {{"adam", Optimizer::Adam},
                                                  {"sgd", Optimizer::Sgd}};

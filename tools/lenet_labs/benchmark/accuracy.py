@@ -8,7 +8,8 @@ SEEDS = (1, 2, 3, 4, 5)
 
 # Chosen on the images that `train --hold-out 10000` scores, and never on the test images.
 SETTINGS = (
-    "--model relu --batch 256 --epochs 3 --schedule one-cycle --lr 0.015 --beta1 0.8 --beta2 0.9"
+    "--model relu --loss smoothed --batch 512 --epochs 2 "
+    "--schedule one-cycle --lr 0.02 --beta1 0.8 --beta2 0.8"
 )
 
 

@@ -111,15 +111,17 @@ void dropout(DropoutMask mask, const float* input, float* output, int count) {
     launch(count, [=] __device__(int i) { output[i] = mask.apply(i, input[i]); });
 }
 
-void squaredErrorBackward(const float* probabilities, const int* labels, float* gradLogits,
-                          int batch, int classes) {
+void lossBackward(Loss loss, const float* probabilities, const int* labels, float* gradLogits,
+                  int batch, int classes) {
     launch(batch, [=] __device__(int sample) {
         const float* p = probabilities + sample * classes;
         float weightedError = 0;
         for (int j = 0; j < classes; ++j) weightedError += p[j] * (p[j] - (j == labels[sample]));
-        for (int i = 0; i < classes; ++i)
-            gradLogits[sample * classes + i] =
-                p[i] * (p[i] - (i == labels[sample]) - weightedError) / batch;
+        for (int i = 0; i < classes; ++i) {
+            const float error = p[i] - targetOf<float>(loss, i == labels[sample], classes);
+            const float slope = loss == Loss::SquaredError ? p[i] * (error - weightedError) : error;
+            gradLogits[sample * classes + i] = slope / batch;
+        }
     });
 }
 

@@ -17,8 +17,8 @@ void activationForward(Activation activation, const float* input, float* output,
 void activationBackward(Activation activation, const float* output, const float* gradOutput,
                         float* gradInput, int count);
 void dropout(DropoutMask mask, const float* input, float* output, int count);
-void squaredErrorBackward(const float* probabilities, const int* labels, float* gradLogits,
-                          int batch, int classes);
+void lossBackward(Loss loss, const float* probabilities, const int* labels, float* gradLogits,
+                  int batch, int classes);
 void sgdStep(float* weights, const float* gradients, float* velocity, int count, float rate,
              float momentum);
 

@@ -126,8 +126,8 @@ public:
     }
     void lossBackward(Loss loss, const float* probabilities, const int* labels, float* gradLogits,
                       int batch, int classes) override {
-        if (loss == Loss::SquaredError)
-            return given::squaredErrorBackward(probabilities, labels, gradLogits, batch, classes);
+        if (loss != Loss::CrossEntropy)
+            return given::lossBackward(loss, probabilities, labels, gradLogits, batch, classes);
         launchLossBackward(probabilities, labels, gradLogits, batch, classes);
     }
 
@@ -164,6 +164,7 @@ std::vector<std::string> partsWithGivenKernels(const Model& model, const Recipe&
         if (needsGivenKernel(layer) && std::ranges::count(parts, part) == 0) parts.push_back(part);
     }
     if (recipe.loss == Loss::SquaredError) parts.emplace_back("squared-error");
+    if (recipe.loss == Loss::SmoothedCrossEntropy) parts.emplace_back("the smoothed loss");
     if (recipe.optimizer == Optimizer::Sgd) parts.emplace_back("sgd");
     return parts;
 }
