@@ -12,6 +12,7 @@ import pytest
 from classroom import write_files
 from lenet_labs import catalogue, files, paths, safetensors_file
 from lenet_labs.grading.cache import Cache
+from lenet_labs.grading.feedback import Feedback
 
 RELEASE = "c525e128fc62"
 STORED = paths.ROOT / "tests" / "data" / "release_1"
@@ -91,7 +92,10 @@ def test_weights_give_the_answers_that_they_gave(lenet):
 def test_a_cached_verdict_opens(tmp_path):
     shutil.copy(STORED / "verdict.json", tmp_path / "key.json")
     stored = files.read_json(STORED / "verdict.json")["verdict"]
-    assert vars(Cache(tmp_path, None)["key"]) == stored | {"estimated_ms": None, "speed": []}
+    assert vars(Cache(tmp_path, None, Feedback)["key"]) == stored | {
+        "estimated_ms": None,
+        "speed": [],
+    }
 
 
 def fields(document, prefix=""):
