@@ -149,7 +149,9 @@ def test_each_exercise_has_hints(exercise):
 def test_the_instructors_parts_stay_behind(generated, archived):
     secret = re.compile("^tests/|^instructor/|/fused/")
     assert not [name for name in generated | archived if secret.search(name)]
-    assert not [name for name in archived if re.search(r"/exercises/.*\.cu|^handouts/", name)]
+    # The blank report, which every workspace shows anyway, tells `submit` what a student wrote.
+    course_text = [name for name in archived if re.search(r"/exercises/.*\.cu|^handouts/", name)]
+    assert course_text == [contents.REPORT]
     assert not [name for name, content in generated.items() if b"SOLUTION BEGIN" in content]
     assert "common/reference/layers.hpp" in generated
 
