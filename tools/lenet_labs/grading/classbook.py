@@ -73,7 +73,8 @@ class ClassBook:
         stem = self.output.stem_for(student.name)
         values = {"student": student, "result": result, "rules": self.rules}
         page, report = f"students/{stem}.html", student.submission.report
-        self.output.write(page, pages.render("student.html", attached_in=stem, **values))
+        html = pages.render("student.html", attached_in=stem, **values)
+        self.output.write(page, html)
         for name, content in report.attachments.items():
             self.output.write(f"students/{stem}/{name}", content)
         row = Row(
@@ -97,7 +98,9 @@ class ClassBook:
                 self.examples.setdefault((mark.exercise.name, cause), example)
         for name, answer in result.answers.items():
             self.answers[name].append(Shown(row, answer, report.html(answer.text or "")))
-        return pages.render("student.html", attached_in=None, **values)
+        if report.attachments:  # they stay behind, so the links to them must go
+            return pages.render("student.html", attached_in=None, **values)
+        return html
 
     def finish(self, notices: Mapping[str, Sequence[str]], *, decimal_comma: bool) -> None:
         """`notices` has sentences, each with the names that it is about."""

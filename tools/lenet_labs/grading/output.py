@@ -3,11 +3,19 @@
 import hashlib
 import itertools
 import re
+from collections.abc import Container
 from pathlib import Path
 
 from lenet_labs import files, paths, terminal
 
 EDITED = "edited"
+
+
+def free_name(text: str, fallback: str, taken: Container[str], suffix: str = "") -> str:
+    """Safe on any file system, even one that ignores case. `taken` has case-folded names."""
+    stem = re.sub(r"[^\w-]+", "_", text).strip("_-")[:50] or fallback
+    stems = itertools.chain([stem], (f"{stem}_{number}" for number in itertools.count(2)))
+    return next(each + suffix for each in stems if (each + suffix).casefold() not in taken)
 
 
 class Output:
@@ -21,10 +29,8 @@ class Output:
         self._digests.mkdir(parents=True, exist_ok=True)
 
     def stem_for(self, student: str) -> str:
-        """A new name for a student's files: safe on any file system, even one that ignores case."""
-        stem = re.sub(r"[^\w-]+", "_", student).strip("_-")[:50] or "student"
-        names = itertools.chain([stem], (f"{stem}_{number}" for number in itertools.count(2)))
-        name = next(name for name in names if name.casefold() not in self._names)
+        """A new name for a student's files."""
+        name = free_name(student, "student", self._names)
         self._names.add(name.casefold())
         return name
 

@@ -1,8 +1,6 @@
 """Finds the written report among one student's files, and turns its Markdown into HTML."""
 
 import functools
-import itertools
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -10,6 +8,7 @@ from pathlib import PurePosixPath
 from markupsafe import Markup
 
 from lenet_labs import files, paths
+from lenet_labs.grading.output import free_name
 from lenet_labs.grading.tree import File, UnreadableError
 from lenet_labs.workspace import contents, report
 
@@ -101,12 +100,9 @@ def _safely_named(documents: Mapping[PurePosixPath, bytes]) -> dict[str, bytes]:
     named: dict[str, bytes] = {}
     for path, content in documents.items():
         if content and content not in named.values():
-            stem = re.sub(r"[^\w-]+", "_", path.stem).strip("_-")[:50] or "report"
             suffix = path.suffix.strip().lower() if report.is_document(path) else ".txt"
-            stems = itertools.chain([stem], (f"{stem}_{number}" for number in itertools.count(2)))
             taken = {name.casefold() for name in named}
-            free = next(each for each in stems if (each + suffix).casefold() not in taken)
-            named[free + suffix] = content
+            named[free_name(path.stem, "report", taken, suffix)] = content
     return named
 
 

@@ -9,6 +9,7 @@ from lenet_labs.grading.output import Output
 from lenet_labs.grading.people import Person
 from lenet_labs.grading.results import Result
 from lenet_labs.grading.teams import Team
+from lenet_labs.workspace.contents import zipped
 
 GRADEBOOK, FEEDBACK = "gradebook.csv", "feedback.zip"
 
@@ -32,13 +33,6 @@ def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:
     archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
 
 
-def _zipped(page: bytes) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        _add(archive, "feedback.html", page)
-    return buffer.getvalue()
-
-
 class Parcel:
     """Leaves out whoever has no final mark yet."""
 
@@ -57,7 +51,11 @@ class Parcel:
         self._entries |= dict.fromkeys(result.team.members, entry)
         names = _feedback_names(result.team, self._book)
         for name in names:
-            _add(self._archive, name, _zipped(page) if name.endswith(".zip") else page)
+            _add(
+                self._archive,
+                name,
+                zipped({"feedback.html": page}) if name.endswith(".zip") else page,
+            )
         if not names:
             self.unreachable.append(result.team.name)
 
